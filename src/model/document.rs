@@ -1,0 +1,153 @@
+//! What a text says, whichever file holds it and whichever agent reads it.
+
+use std::ops::Range;
+
+/// Everything parsed from one text.
+#[derive(Debug, Default)]
+pub struct Document {
+    /// Identifies the text together with the way it was parsed.
+    pub hash: u128,
+    /// Its items in order. An item's index is its *ordinal*.
+    pub instructions: Vec<Instruction>,
+    /// Its frontmatter, or what was meant to be.
+    pub frontmatter: Option<Frontmatter>,
+    /// Secrets and hidden text.
+    pub hazards: Vec<Hazard>,
+}
+
+spelt_enum! {
+    /// The Markdown form of an instruction.
+    pub enum Kind {
+        /// A heading.
+        Heading,
+        /// A list item, without the items nested in it.
+        Bullet,
+        /// A paragraph, or some sentences of a long one.
+        Paragraph,
+        /// A table row.
+        Row,
+        /// A command with the comment above it, or a few lines of other code.
+        Code,
+        /// A key of the frontmatter, with its value.
+        Frontmatter,
+    }
+}
+
+/// One whole Markdown item.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Instruction {
+    /// Its form.
+    pub kind: Kind,
+    /// Its bytes in the source, without a list marker or `#`.
+    pub span: Range<usize>,
+    /// Its first line.
+    pub line: u32,
+    /// Its last line.
+    pub end_line: u32,
+    /// Its Markdown on one line.
+    pub text: String,
+    /// The headings above it, outermost first, joined by ` > `.
+    pub heading: String,
+    /// What introduces it: the parent bullet, the paragraph before its list or fence, or its table's header.
+    pub lead_in: String,
+    /// The language of its fence, in lower case; empty for none.
+    pub language: String,
+    /// Items of one fence, table or list share this number.
+    pub block: u32,
+    /// Its code spans and link targets.
+    pub inlines: Vec<Inline>,
+}
+
+/// A code span or a link target inside an instruction.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Inline {
+    /// Whether this is a link's or image's target, and not a code span.
+    pub is_link: bool,
+    /// The code or the target.
+    pub text: String,
+    /// The bytes of the whole span or link in the source.
+    pub span: Range<usize>,
+}
+
+spelt_enum! {
+    /// How a block between `---` lines parses.
+    pub enum FrontmatterState {
+        /// It is a YAML mapping.
+        Valid,
+        /// It is one once unquoted values are quoted and tabs replaced.
+        Repaired,
+        /// It has keys but is not YAML.
+        Invalid,
+        /// It is ordinary text between two rules.
+        Prose,
+        /// It has keys but does not start on the first line.
+        Misplaced,
+        /// It has keys but no closing `---`.
+        Unclosed,
+    }
+}
+
+/// The block of keys at the top of a file.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Frontmatter {
+    /// How it parses.
+    pub state: FrontmatterState,
+    /// Its bytes, both `---` included.
+    pub span: Range<usize>,
+    /// The bytes between the `---` marks.
+    pub body: Range<usize>,
+    /// Whether it was closed by three hyphens that do not start a line.
+    pub closed_mid_line: bool,
+    /// For invalid YAML: the line, and what is wrong there.
+    pub error: Option<(u32, String)>,
+    /// Its top-level keys, in order.
+    pub fields: Vec<Field>,
+}
+
+impl Frontmatter {
+    /// Whether it stands where agents look for frontmatter.
+    pub fn is_recognised(&self) -> bool {
+        !matches!(self.state, FrontmatterState::Misplaced | FrontmatterState::Unclosed)
+    }
+
+    /// The last field named `key`.
+    pub fn field(&self, key: &str) -> Option<&Field> {
+        self.fields.iter().rfind(|field| field.key == key)
+    }
+}
+
+/// One top-level key of the frontmatter.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Field {
+    /// The key.
+    pub key: String,
+    /// The line that it stands on.
+    pub line: u32,
+    /// The bytes of its value, nested lines included.
+    pub span: Range<usize>,
+    /// The strings of its value, flattened. Empty unless the block parses.
+    pub strings: Vec<String>,
+}
+
+spelt_enum! {
+    /// A way in which a text is unsafe to keep as it is.
+    pub enum HazardKind {
+        /// A credential that looks real.
+        Secret,
+        /// Characters that hide or reorder text.
+        Invisible,
+    }
+}
+
+/// Something unsafe on one line.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Hazard {
+    /// Which sort.
+    pub kind: HazardKind,
+    /// Where.
+    pub line: u32,
+    /// What it is, in words.
+    pub label: String,
+    /// The text to mark, with any secret masked.
+    pub subject: String,
+}

@@ -1,0 +1,74 @@
+//! What the checks report.
+
+use std::path::{Path, PathBuf};
+
+use serde::{Serialize, Serializer};
+
+use super::Place;
+
+spelt_enum! {
+    /// How bad a finding is, worst first.
+    pub enum Severity {
+        /// Text that was plainly meant to arrive does not.
+        Error,
+        /// Text arrives but is false, contradicted or not guaranteed; or it is lost, perhaps on purpose.
+        Warning,
+        /// Worth knowing.
+        Note,
+    }
+}
+
+/// One fault in one place.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize)]
+pub struct Finding {
+    /// The rule's id.
+    pub rule: String,
+    /// How bad it is.
+    pub severity: Severity,
+    /// What is wrong here.
+    pub message: String,
+    /// The file, as an absolute path.
+    #[serde(serialize_with = "lossy_path")]
+    pub path: PathBuf,
+    /// The line that the subject stands on.
+    pub line: u32,
+    /// The agent's behaviour that makes this a fault.
+    pub mechanic: String,
+    /// How to mend it.
+    pub fix: String,
+    /// Other places that are involved.
+    pub related: Vec<Place>,
+    /// The text on the line that is at fault.
+    pub subject: Option<String>,
+    /// What can stand in place of the subject without changing the meaning.
+    pub replacement: Option<String>,
+    /// The source line, shortened around the subject if it is long.
+    pub snippet: Option<String>,
+    /// A file that the finding concerns from its first line to its last.
+    #[serde(skip)]
+    pub whole_file: Option<PathBuf>,
+}
+
+impl Finding {
+    /// Whether the finding bears on any of these lines of `path`, from either side.
+    pub fn concerns(&self, path: &Path, lines: std::ops::RangeInclusive<u32>) -> bool {
+        (self.path == path && lines.contains(&self.line))
+            || self.whole_file.as_deref() == Some(path)
+            || self.related.iter().any(|place| place.path == path && lines.contains(&place.line))
+    }
+}
+
+/// Something that whyrule could not read or finish. The rest of the run goes on.
+#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+pub struct Problem {
+    /// The file or folder.
+    #[serde(serialize_with = "lossy_path")]
+    pub path: PathBuf,
+    /// The cause.
+    pub message: String,
+}
+
+/// Serialises a path even if it is not valid Unicode.
+pub fn lossy_path<S: Serializer>(path: &Path, serializer: S) -> Result<S::Ok, S::Error> {
+    serializer.collect_str(&path.display())
+}

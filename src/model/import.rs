@@ -1,0 +1,78 @@
+//! `@path` imports, and text that was meant as one.
+
+use std::path::PathBuf;
+
+use super::Cause;
+
+spelt_enum! {
+    /// What came of an import.
+    pub enum Outcome {
+        /// The target arrives, by this route or another.
+        Loaded,
+        /// The target imports this file, directly or not.
+        Cycle,
+        /// Nothing exists at the path.
+        Missing,
+        /// The path is a folder.
+        Folder,
+        /// The agent refuses the target; the import's `cause` says why.
+        Refused,
+        /// The target exists, but the text is not read as an import of it; `obstacle` says why.
+        Overlooked,
+    }
+}
+
+spelt_enum! {
+    /// What keeps an `@path` from being read as an import of the file that it plainly names.
+    pub enum Obstacle {
+        /// A bracket, quote or other character stands before the `@`.
+        Before,
+        /// Punctuation after the path becomes part of it.
+        After,
+        /// The path has a space in it.
+        Space,
+        /// The path starts with a character that an import cannot start with.
+        FirstCharacter,
+        /// Markdown reads part of the path as emphasis.
+        Emphasis,
+        /// It stands in an HTML block.
+        Html,
+        /// It stands after a fence that is never closed.
+        UnclosedFence,
+        /// It is indented so far that it counts as code.
+        Indented,
+        /// It stands in a code span, a fence, a link target, a comment or the frontmatter.
+        Quoted,
+    }
+}
+
+/// One `@path` in one file.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Import {
+    /// The real path of the file that holds it.
+    pub file: PathBuf,
+    /// The line that it stands on.
+    pub line: u32,
+    /// The text, from the `@` on, with whatever sticks to it.
+    pub written: String,
+    /// The absolute path that it names: the real one if that exists.
+    pub target: PathBuf,
+    /// What came of it.
+    pub outcome: Outcome,
+    /// Why the agent refuses the target.
+    pub cause: Option<Cause>,
+    /// Why the agent overlooks it.
+    pub obstacle: Option<Obstacle>,
+    /// Whether it is an import although it stands in a code span.
+    pub in_code: bool,
+    /// Whether the target lies outside the start folder.
+    pub external: bool,
+    /// Whether the target is gitignored.
+    pub ignored: bool,
+    /// Whether it reads as a path, and not as a package, handle or decorator.
+    pub path_like: bool,
+    /// What to write in place of `written` so that the intended file loads.
+    pub suggestion: Option<String>,
+    /// How many files could be the intended one.
+    pub candidates: usize,
+}

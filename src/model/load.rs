@@ -1,0 +1,336 @@
+//! What becomes of a file when an agent starts.
+
+use std::fmt;
+use std::ops::Range;
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use super::{Encoding, Import, Scope, Setting, SettingsFile, Source};
+
+spelt_enum! {
+    /// A coding agent whose loading whyrule models.
+    pub enum Agent {
+        /// Claude Code.
+        Claude,
+    }
+}
+
+impl Agent {
+    /// The product's name.
+    pub fn title(self) -> &'static str {
+        match self {
+            Self::Claude => "Claude Code",
+        }
+    }
+}
+
+spelt_enum! {
+    /// When text reaches the model; earlier is better.
+    pub enum Arrival {
+        /// With the first request.
+        Launch,
+        /// After the model reads certain files.
+        OnDemand,
+        /// Not at all.
+        Never,
+    }
+}
+
+spelt_enum! {
+    /// Whose file it is. An import has the level of the file that imports it.
+    pub enum Level {
+        /// The organisation's managed policy.
+        Managed,
+        /// The user's own, for every project.
+        User,
+        /// In a folder above the start folder.
+        Ancestor,
+        /// In the start folder.
+        Project,
+        /// Anywhere else in the project.
+        Nested,
+    }
+}
+
+spelt_enum! {
+    /// What a file is to an agent.
+    pub enum Role {
+        /// Its own instruction file, such as `CLAUDE.md`.
+        Memory,
+        /// A personal file that is not committed, such as `CLAUDE.local.md`.
+        Local,
+        /// A file in a rules folder.
+        Rule,
+        /// An `AGENTS.md`.
+        AgentsMd,
+        /// The target of an import.
+        Import,
+        /// The notes that the agent keeps itself.
+        AutoMemory,
+        /// Text inside a settings file.
+        Setting,
+        /// A file whose name or place is nearly right.
+        NearMiss,
+        /// Another tool's file.
+        Foreign,
+    }
+}
+
+spelt_enum! {
+    /// Why text does not arrive.
+    pub enum Cause {
+        /// The file cannot be read.
+        Unreadable,
+        /// The file is over the agent's size limit.
+        Oversized,
+        /// The file is a link to nothing.
+        BrokenLink,
+        /// Nothing is left once frontmatter and comments are gone.
+        Empty,
+        /// An exclude pattern drops the file.
+        Excluded,
+        /// A deny rule blocks reading the file.
+        Denied,
+        /// A setting or an environment variable turns such files off.
+        Disabled,
+        /// Another file is read in its place.
+        Shadowed,
+        /// The same text arrives from another file.
+        Duplicate,
+        /// The name or place is not one that the agent reads.
+        Misnamed,
+        /// The file belongs to another tool.
+        Foreign,
+        /// The setting has no effect in this layer.
+        IgnoredSetting,
+        /// The rule is a link whose target lies outside the start folder.
+        LinkedOutside,
+        /// The import's target lies outside the start folder.
+        External,
+        /// The import is too many hops away.
+        TooDeep,
+        /// Files with this extension are not imported.
+        Extension,
+        /// What looks like an import of the file is not read as one.
+        NotImported,
+        /// The only file that imports it does not load.
+        ImporterLost,
+        /// The file lies in the main checkout around a worktree.
+        MainCheckout,
+        /// The file lies neither above nor below the start folder.
+        Elsewhere,
+        /// None of the rule's patterns matches a file.
+        NoMatch,
+        /// The text is in a comment that is stripped.
+        Comment,
+        /// The text is in the frontmatter.
+        Frontmatter,
+        /// The text lies past a size cut.
+        Cut,
+        /// The file is saved as UTF-16 and arrives garbled.
+        Garbled,
+    }
+}
+
+/// A line of a file.
+#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Place {
+    /// The file, as an absolute path.
+    pub path: PathBuf,
+    /// The line, from 1.
+    pub line: u32,
+}
+
+impl Place {
+    /// The first line of `path`.
+    pub fn top_of(path: impl Into<PathBuf>) -> Self {
+        Self { path: path.into(), line: 1 }
+    }
+}
+
+impl fmt::Display for Place {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(out, "{}:{}", self.path.display(), self.line)
+    }
+}
+
+impl serde::Serialize for Place {
+    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_str(self)
+    }
+}
+
+/// What keeps a whole file from arriving.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Refusal {
+    /// The sort of obstacle.
+    pub cause: Cause,
+    /// The obstacle in words that a user can act on.
+    pub reason: String,
+    /// The setting, import or other file that is responsible.
+    pub culprit: Option<Place>,
+    /// The pattern, deny rule or right name involved.
+    pub detail: Option<String>,
+}
+
+impl Refusal {
+    /// A refusal that nothing else is responsible for.
+    pub fn new(cause: Cause, reason: impl Into<String>) -> Self {
+        Self { cause, reason: reason.into(), culprit: None, detail: None }
+    }
+
+    /// Names the place that is responsible.
+    pub fn by(self, culprit: Place) -> Self {
+        Self { culprit: Some(culprit), ..self }
+    }
+
+    /// Names the pattern, rule or name involved.
+    pub fn about(self, detail: impl Into<String>) -> Self {
+        Self { detail: Some(detail.into()), ..self }
+    }
+}
+
+/// The reads that bring a file in.
+#[derive(Debug, Clone)]
+pub struct Trigger {
+    /// The file read must lie under this folder.
+    pub folder: PathBuf,
+    /// And match these patterns, if there are any.
+    pub scope: Option<Arc<Scope>>,
+}
+
+/// Whether and when a file arrives.
+#[derive(Debug, Clone)]
+pub enum Fate {
+    /// With the first request.
+    Launch,
+    /// After any of these reads.
+    OnDemand(Vec<Trigger>),
+    /// Not at all.
+    Never(Refusal),
+}
+
+/// A part of a file that is lost even if the file arrives.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Loss {
+    /// Its bytes in the source.
+    pub span: Range<usize>,
+    /// The sort of loss.
+    pub cause: Cause,
+    /// The loss in words that a user can act on.
+    pub reason: String,
+}
+
+/// One file as one agent treats it.
+#[derive(Debug, Clone)]
+pub struct Load {
+    /// The file's real path, which is its identity.
+    pub path: PathBuf,
+    /// The path that the agent found it by; it differs when a link is involved.
+    pub found_as: PathBuf,
+    /// What the file is to the agent.
+    pub role: Role,
+    /// Whose file it is.
+    pub level: Level,
+    /// Whether and when it arrives.
+    pub fate: Fate,
+    /// Its text, unless that is unreadable or must not be kept.
+    pub source: Option<Arc<Source>>,
+    /// The parts that are lost, in order and without overlaps.
+    pub losses: Vec<Loss>,
+    /// The rule's patterns, even if it never arrives.
+    pub scope: Option<Arc<Scope>>,
+    /// The import that leads to it.
+    pub importer: Option<Place>,
+    /// How many imports lead to it.
+    pub hops: u8,
+}
+
+impl Load {
+    /// A file that is not imported and of which nothing is lost yet.
+    pub fn new(path: PathBuf, found_as: PathBuf, role: Role, level: Level, fate: Fate) -> Self {
+        let (source, scope, importer) = (None, None, None);
+        Self {
+            path,
+            found_as,
+            role,
+            level,
+            fate,
+            source,
+            losses: Vec::new(),
+            scope,
+            importer,
+            hops: 0,
+        }
+    }
+
+    /// When it arrives.
+    pub fn arrival(&self) -> Arrival {
+        match self.fate {
+            Fate::Launch => Arrival::Launch,
+            Fate::OnDemand(_) => Arrival::OnDemand,
+            Fate::Never(_) => Arrival::Never,
+        }
+    }
+
+    /// What keeps it from arriving.
+    pub fn refusal(&self) -> Option<&Refusal> {
+        match &self.fate {
+            Fate::Never(refusal) => Some(refusal),
+            _ => None,
+        }
+    }
+
+    /// The spans of the source that no loss covers.
+    pub fn surviving_spans(&self) -> Vec<Range<usize>> {
+        let length = self.source.as_ref().map_or(0, |source| source.text.len());
+        let starts = std::iter::once(0).chain(self.losses.iter().map(|loss| loss.span.end));
+        let ends = self.losses.iter().map(|loss| loss.span.start).chain([length]);
+        starts.zip(ends).filter(|(start, end)| start < end).map(|(start, end)| start..end).collect()
+    }
+
+    /// The text that the model gets if the file arrives.
+    pub fn surviving_text(&self) -> String {
+        match &self.source {
+            Some(source) if source.encoding == Encoding::Utf16 => source.misread(),
+            Some(source) => {
+                self.surviving_spans().into_iter().map(|span| &source.text[span]).collect()
+            }
+            None => String::new(),
+        }
+    }
+}
+
+/// One agent's whole view of a project.
+#[derive(Debug, Clone)]
+pub struct Survey {
+    /// The agent.
+    pub agent: Agent,
+    /// One entry for each file: launch files in the order sent, then those on demand, then the rest.
+    pub loads: Vec<Load>,
+    /// The imports in those files, and what was meant as one.
+    pub imports: Vec<Import>,
+    /// The settings files that exist.
+    pub settings_files: Vec<SettingsFile>,
+    /// The entries in them that bear on instructions.
+    pub settings: Vec<Setting>,
+    /// Pairs of on-demand files, by real path, that one read brings in together.
+    pub overlaps: Vec<(PathBuf, PathBuf)>,
+    /// What each pattern of each scoped rule matches.
+    pub patterns: Vec<super::PatternReach>,
+}
+
+impl Survey {
+    /// A survey in which nothing is found yet.
+    pub fn new(agent: Agent) -> Self {
+        Self {
+            agent,
+            loads: Vec::new(),
+            imports: Vec::new(),
+            settings_files: Vec::new(),
+            settings: Vec::new(),
+            overlaps: Vec::new(),
+            patterns: Vec::new(),
+        }
+    }
+}

@@ -1,0 +1,39 @@
+//! Plain types that every layer shares. Nothing here does I/O.
+
+/// Declares an enum whose variants are spelt in snake case in JSON, in SQL and on the command line.
+macro_rules! spelt_enum {
+    ($(#[$meta:meta])* pub enum $name:ident { $($variants:tt)* }) => {
+        $(#[$meta])*
+        #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+        #[derive(serde::Serialize, serde::Deserialize)]
+        #[derive(strum::Display, strum::EnumString, strum::IntoStaticStr, strum::VariantArray)]
+        #[serde(rename_all = "snake_case")]
+        #[strum(serialize_all = "snake_case")]
+        pub enum $name { $($variants)* }
+
+        impl $name {
+            /// The name as JSON, SQL and the command line spell it.
+            pub fn as_str(self) -> &'static str {
+                self.into()
+            }
+        }
+    };
+}
+
+mod document;
+mod finding;
+mod import;
+mod load;
+mod scope;
+mod setting;
+mod snapshot;
+mod source;
+
+pub use document::*;
+pub use finding::*;
+pub use import::*;
+pub use load::*;
+pub use scope::*;
+pub use setting::*;
+pub use snapshot::*;
+pub use source::*;

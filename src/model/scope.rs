@@ -1,0 +1,60 @@
+//! The patterns that limit a rule to some files.
+
+use std::path::PathBuf;
+
+/// A rule's patterns, translated from its agent's dialect.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Scope {
+    /// The folder that the patterns are relative to.
+    pub base: PathBuf,
+    /// The patterns in order; a later one overrides an earlier one.
+    pub patterns: Vec<Pattern>,
+}
+
+spelt_enum! {
+    /// Why a pattern can match nothing, whatever files exist.
+    pub enum PatternFlaw {
+        /// Its braces expand to more than the agent allows.
+        OverBudget,
+        /// It has a `[` without a `]`.
+        UnclosedBracket,
+    }
+}
+
+/// One pattern as its author wrote it.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Pattern {
+    /// The text.
+    pub written: String,
+    /// The line that it stands on.
+    pub line: u32,
+    /// What it expands to.
+    pub globs: Vec<Glob>,
+    /// What is wrong with it.
+    pub flaw: Option<PatternFlaw>,
+}
+
+/// A lower-case glob in `globset` syntax, matched against a whole lower-case relative path.
+/// A folder that matches takes everything below it along.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Glob {
+    /// The glob.
+    pub text: String,
+    /// Whether a match takes the path back out.
+    pub negated: bool,
+    /// Whether only a folder can match.
+    pub folders_only: bool,
+}
+
+/// What one pattern matches in the project.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct PatternReach {
+    /// The rule's real path.
+    pub rule: PathBuf,
+    /// The pattern.
+    pub pattern: Pattern,
+    /// How many files it matches; an ignored folder that it could reach counts as one.
+    pub matches: usize,
+    /// A pattern close to it that does match, if it matches nothing.
+    pub suggestion: Option<String>,
+}

@@ -1,0 +1,59 @@
+//! All the facts about one project, ready to be stored and judged.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use super::{Document, Level, Source, Survey};
+
+/// One project as seen from one start folder.
+#[derive(Debug, Default)]
+pub struct Snapshot {
+    /// The project's real path.
+    pub root: PathBuf,
+    /// The folder that agents start in.
+    pub start: PathBuf,
+    /// The address of its `origin` remote, without credentials.
+    pub remote: Option<String>,
+    /// A package folder below the root, relative to it, if the project is a monorepo.
+    pub package: Option<String>,
+    /// Every file that an agent loads or was meant to.
+    pub files: Vec<File>,
+    /// What each agent makes of those files.
+    pub surveys: Vec<Survey>,
+}
+
+spelt_enum! {
+    /// Why a file is not the project's own guidance, so that its findings stay quiet.
+    pub enum Aside {
+        /// It is test data or a template.
+        Fixture,
+        /// It is a copy of somebody else's code.
+        Vendored,
+        /// It is build output.
+        Generated,
+    }
+}
+
+/// One instruction file.
+#[derive(Debug, Clone)]
+pub struct File {
+    /// Its real path.
+    pub path: PathBuf,
+    /// Its path for people: relative to the project, or to `~`.
+    pub name: String,
+    /// Whose file it is.
+    pub level: Level,
+    /// Why its findings stay quiet.
+    pub aside: Option<Aside>,
+    /// Its text and what that says, unless it is unreadable or must not be kept.
+    pub content: Option<Content>,
+}
+
+/// A text and its parse.
+#[derive(Debug, Clone)]
+pub struct Content {
+    /// The text.
+    pub source: Arc<Source>,
+    /// What it says.
+    pub document: Arc<Document>,
+}

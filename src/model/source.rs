@@ -1,0 +1,69 @@
+//! The text of one memory file.
+
+use xxhash_rust::xxh3::xxh3_128;
+
+use crate::text::lines::Lines;
+use crate::text::secrets::{self, Secret};
+
+spelt_enum! {
+    /// How a file's bytes were saved.
+    pub enum Encoding {
+        /// Valid UTF-8, with or without a byte-order mark.
+        Utf8,
+        /// UTF-16 with a byte-order mark, which agents misread as UTF-8.
+        Utf16,
+        /// Neither: some bytes were replaced.
+        Invalid,
+    }
+}
+
+/// A file's text with its secrets already masked, so that no later layer can leak one.
+#[derive(Debug)]
+pub struct Source {
+    /// The text as its author sees it. A UTF-8 byte-order mark is kept, as agents keep it.
+    pub text: String,
+    /// The file's size on disk, which is more than `text` holds if it was too large to read.
+    pub size: u64,
+    /// Identifies the content.
+    pub hash: u128,
+    /// How it was saved.
+    pub encoding: Encoding,
+    /// Its lines.
+    pub lines: Lines,
+    /// What was masked.
+    pub secrets: Vec<Secret>,
+}
+
+impl Source {
+    /// Decodes the first `bytes` of a file of `size` bytes.
+    pub fn new(bytes: &[u8], size: u64) -> Self {
+        let saved_as =
+            encoding_rs::Encoding::for_bom(bytes).map_or(encoding_rs::UTF_8, |(found, _)| found);
+        let (decoded, replaced) = saved_as.decode_without_bom_handling(bytes);
+        let encoding = match replaced {
+            _ if saved_as != encoding_rs::UTF_8 => Encoding::Utf16,
+            true => Encoding::Invalid,
+            false => Encoding::Utf8,
+        };
+        let secrets = secrets::find(&decoded);
+        let text = secrets::mask(&decoded, &secrets).into_owned();
+        Self { lines: Lines::of(&text), text, size, hash: xxh3_128(bytes), encoding, secrets }
+    }
+
+    /// A source that is no file of its own, such as a setting's value.
+    pub fn from_text(text: &str) -> Self {
+        Self::new(text.as_bytes(), text.len() as u64)
+    }
+
+    /// Line `number` without its line end.
+    pub fn line(&self, number: u32) -> Option<&str> {
+        let line = &self.text[self.lines.span(number)?];
+        Some(line.trim_start_matches('\u{FEFF}').trim_end_matches(['\r', '\n']))
+    }
+
+    /// What an agent makes of a UTF-16 file when it decodes it as UTF-8.
+    pub fn misread(&self) -> String {
+        let bytes: Vec<u8> = self.text.encode_utf16().flat_map(u16::to_le_bytes).collect();
+        String::from_utf8_lossy(&bytes).into_owned()
+    }
+}

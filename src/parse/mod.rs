@@ -1,0 +1,79 @@
+//! Text to structure. No parser here does I/O or fails: each returns what it could make out.
+
+pub mod claude_markdown;
+pub mod frontmatter;
+pub mod globs;
+mod hazards;
+pub mod import_attempts;
+mod items;
+mod yaml;
+
+use std::borrow::Cow;
+
+use xxhash_rust::xxh3::Xxh3;
+
+use crate::model::{Document, Source};
+
+pub use items::MOST_ITEMS;
+
+/// Identifies the code that turns files into facts. Stored results from other code are redone.
+pub const VERSION: &str = env!("WHYRULE_SOURCE_DIGEST");
+
+/// The identity of the document that [`document`] would return.
+pub fn document_hash(source: &Source, cuts: &[usize]) -> u128 {
+    let mut hasher = Xxh3::new();
+    hasher.update(VERSION.as_bytes());
+    hasher.update(&source.hash.to_le_bytes());
+    cuts.iter().for_each(|cut| hasher.update(&(*cut as u64).to_le_bytes()));
+    hasher.digest128()
+}
+
+/// Parses a memory file. No instruction straddles one of the sorted offsets in `cuts`,
+/// so each either arrives or does not.
+pub fn document(source: &Source, cuts: &[usize]) -> Document {
+    let frontmatter = frontmatter::parse(source);
+    let instructions = items::split(source, frontmatter.as_ref(), cuts);
+    Document {
+        hash: document_hash(source, cuts),
+        hazards: hazards::find(source),
+        instructions,
+        frontmatter,
+    }
+}
+
+/// `text` with each lone CR as LF, which the Markdown parser needs. Offsets stay as they were.
+fn with_plain_line_ends(text: &str) -> Cow<'_, str> {
+    let is_lone = |at: usize| text.as_bytes().get(at + 1) != Some(&b'\n');
+    let mut plain = Cow::Borrowed(text);
+    for at in memchr::memchr_iter(b'\r', text.as_bytes()).filter(|&at| is_lone(at)) {
+        plain.to_mut().replace_range(at..=at, "\n");
+    }
+    plain
+}
+
+/// Where the text starts once a byte-order mark is passed.
+fn after_bom(text: &str) -> usize {
+    text.len() - text.strip_prefix('\u{FEFF}').unwrap_or(text).len()
+}
+
+/// The complete `<!-- … -->` comments in `text`.
+fn comments_in(text: &str) -> impl Iterator<Item = std::ops::Range<usize>> {
+    let mut from = 0;
+    std::iter::from_fn(move || {
+        let start = from + text[from..].find("<!--")?;
+        from = start + 4 + text[start + 4..].find("-->")? + 3;
+        Some(start..from)
+    })
+}
+
+/// Whether a Markdown event is part of a line of text, and not the edge of a block.
+fn is_inline(event: &pulldown_cmark::Event) -> bool {
+    use pulldown_cmark::{Event, TagEnd};
+    let end = match event {
+        Event::Start(tag) => tag.to_end(),
+        Event::End(end) => *end,
+        Event::Html(_) | Event::Rule => return false,
+        _ => return true,
+    };
+    matches!(end, TagEnd::Emphasis | TagEnd::Strong | TagEnd::Link | TagEnd::Image)
+}

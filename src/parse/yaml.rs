@@ -1,0 +1,155 @@
+//! Reads frontmatter YAML as leniently as agents do: repeated keys and unknown tags pass.
+
+use std::fmt;
+
+use serde::de::{DeserializeSeed, Deserializer, EnumAccess, IgnoredAny, MapAccess, SeqAccess};
+use serde::de::{VariantAccess, Visitor};
+
+const MOST_BYTES: usize = 64 * 1024;
+/// The YAML scanner's time grows with the square of the nesting.
+const MOST_NESTING: usize = 64;
+/// Aliases can repeat a string far beyond the size of the input.
+const MOST_STRING_BYTES: usize = 4 * MOST_BYTES;
+
+/// Each top-level key with the strings of its value, flattened.
+pub type Entries = Vec<(String, Vec<String>)>;
+
+/// Why a text is not a YAML mapping.
+pub struct Fault {
+    /// The line, from 1.
+    pub line: u32,
+    /// What is wrong there.
+    pub message: String,
+}
+
+/// Parses `text` as a mapping.
+pub fn mapping(text: &str) -> Result<Entries, Fault> {
+    if !is_tame(text) {
+        return Err(Fault { line: 1, message: "it is too large or too deeply nested".into() });
+    }
+    serde_yaml::Deserializer::from_str(text).deserialize_map(Mapping).map_err(|error| Fault {
+        line: error.location().map_or(1, |location| location.line() as u32),
+        message: error.to_string().split(" at line ").next().unwrap_or_default().to_owned(),
+    })
+}
+
+/// `text` as Claude Code rewrites it when the first attempt to parse it fails.
+pub fn repaired(text: &str) -> String {
+    text.split('\n').map(repaired_line).collect::<Vec<_>>().join("\n")
+}
+
+fn repaired_line(line: &str) -> String {
+    let line = line.strip_suffix('\r').unwrap_or(line);
+    let unindented = line.trim_start_matches('\t');
+    if unindented.len() < line.len() {
+        return "  ".repeat(line.len() - unindented.len()) + unindented;
+    }
+    let is_key =
+        |key: &str| key.bytes().all(|b| b.is_ascii_alphabetic() || matches!(b, b'_' | b'-'));
+    match line.split_once(':') {
+        Some((key, value))
+            if is_key(key) && value.starts_with([' ', '\t']) && needs_quotes(value.trim()) =>
+        {
+            format!("{key}: '{}'", value.trim().replace('\'', "''"))
+        }
+        _ => line.to_owned(),
+    }
+}
+
+fn needs_quotes(value: &str) -> bool {
+    let is_quoted =
+        ['"', '\''].iter().any(|&quote| value.starts_with(quote) && value.ends_with(quote));
+    let is_list = || {
+        value.starts_with('[') && value.ends_with(']') && mapping(&format!("k: {value}")).is_ok()
+    };
+    (value.contains(": ") || value.contains(|c| "{}[]*&#!|>%@`".contains(c)))
+        && !is_quoted
+        && !is_list()
+}
+
+fn is_tame(text: &str) -> bool {
+    let mut depth = 0_usize;
+    text.len() <= MOST_BYTES
+        && text.bytes().all(|byte| {
+            match byte {
+                b'[' | b'{' => depth += 1,
+                b']' | b'}' => depth = depth.saturating_sub(1),
+                _ => {}
+            }
+            depth <= MOST_NESTING
+        })
+}
+
+struct Mapping;
+
+impl<'de> Visitor<'de> for Mapping {
+    type Value = Entries;
+
+    fn expecting(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        out.write_str("keys with values")
+    }
+
+    fn visit_map<A: MapAccess<'de>>(self, mut map: A) -> Result<Entries, A::Error> {
+        let (mut entries, mut room) = (Vec::new(), MOST_STRING_BYTES);
+        while let Some(key) = map.next_key::<serde_yaml::Value>()? {
+            let mut strings = Vec::new();
+            map.next_value_seed(Strings { strings: &mut strings, room: &mut room })?;
+            entries.extend(key.as_str().map(|key| (key.to_owned(), strings)));
+        }
+        Ok(entries)
+    }
+}
+
+/// Gathers the strings of a value and of the lists in it, and passes over everything else.
+struct Strings<'a> {
+    strings: &'a mut Vec<String>,
+    room: &'a mut usize,
+}
+
+impl<'de> DeserializeSeed<'de> for Strings<'_> {
+    type Value = ();
+
+    fn deserialize<D: Deserializer<'de>>(self, deserializer: D) -> Result<(), D::Error> {
+        deserializer.deserialize_any(self)
+    }
+}
+
+macro_rules! pass_over {
+    ($($method:ident($($scalar:ty)?)),*) => {
+        $(fn $method<E>(self $(, _: $scalar)?) -> Result<(), E> { Ok(()) })*
+    };
+}
+
+impl<'de> Visitor<'de> for Strings<'_> {
+    type Value = ();
+
+    pass_over!(visit_unit(), visit_bool(bool), visit_i64(i64), visit_u64(u64), visit_f64(f64));
+    pass_over!(visit_i128(i128), visit_u128(u128));
+
+    fn expecting(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        out.write_str("any value")
+    }
+
+    fn visit_str<E>(self, text: &str) -> Result<(), E> {
+        if let Some(room) = self.room.checked_sub(text.len() + 1) {
+            *self.room = room;
+            self.strings.push(text.to_owned());
+        }
+        Ok(())
+    }
+
+    fn visit_seq<A: SeqAccess<'de>>(self, mut items: A) -> Result<(), A::Error> {
+        while items.next_element_seed(Strings { strings: self.strings, room: self.room })?.is_some()
+        {
+        }
+        Ok(())
+    }
+
+    fn visit_map<A: MapAccess<'de>>(self, map: A) -> Result<(), A::Error> {
+        IgnoredAny.visit_map(map).map(drop)
+    }
+
+    fn visit_enum<A: EnumAccess<'de>>(self, tagged: A) -> Result<(), A::Error> {
+        tagged.variant::<IgnoredAny>()?.1.newtype_variant_seed(self)
+    }
+}

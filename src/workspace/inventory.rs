@@ -1,0 +1,222 @@
+//! The folders and files of a project.
+
+use std::ffi::OsStr;
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, OnceLock};
+
+use ignore::gitignore::Gitignore;
+use rayon::prelude::*;
+use rustc_hash::FxHashMap;
+
+use super::ignores::ignores;
+use super::{Entry, EntryKind, Workspace};
+use crate::model::Aside;
+
+/// Listing stops at the depth where a project passes this many entries.
+const MOST_ENTRIES: usize = 2_000_000;
+const FOLDERS_WORTH_THREADS: usize = 24;
+
+const VENDORED: &[&str] = &[
+    "node_modules",
+    "bower_components",
+    "vendor",
+    "vendored",
+    "third_party",
+    "third-party",
+    "thirdparty",
+    "site-packages",
+    ".venv",
+    "venv",
+    ".tox",
+    "__pycache__",
+    "Pods",
+];
+const GENERATED: &[&str] =
+    &["dist", "target", "generated", "__generated__", ".next", ".nuxt", ".cache"];
+const FIXTURES: &[&str] = &[
+    "fixtures",
+    "fixture",
+    "__fixtures__",
+    "test-fixtures",
+    "test_fixtures",
+    "testdata",
+    "test-data",
+    "test_data",
+    "__snapshots__",
+    "snapshots",
+    "golden",
+    "templates",
+    "template",
+];
+/// Agents' own folders are often ignored, and are listed all the same.
+const ALWAYS_LISTED: &[&str] = &[".claude", ".cursor", ".github", ".codex", ".gemini", ".agents"];
+
+/// One listed folder.
+#[derive(Debug)]
+pub struct Folder {
+    /// Its absolute path.
+    pub path: PathBuf,
+    /// Its path in the project, with forward slashes; empty for the root.
+    pub relative: String,
+    /// The index of its parent.
+    pub parent: Option<usize>,
+    /// Its entries by name, ignored files and unlisted folders included.
+    pub entries: Vec<Entry>,
+}
+
+impl Folder {
+    /// The entry called `name`.
+    pub fn entry(&self, name: &str) -> Option<&Entry> {
+        let index =
+            self.entries.binary_search_by(|entry| entry.name.as_os_str().cmp(OsStr::new(name)));
+        index.ok().map(|index| &self.entries[index])
+    }
+
+    /// The path in the project of one of its entries.
+    pub fn relative_of(&self, entry: &Entry) -> String {
+        let separator = if self.relative.is_empty() { "" } else { "/" };
+        [&self.relative, separator, &entry.name.to_string_lossy()].concat()
+    }
+}
+
+/// A project's tree, without ignored and vendored folders, linked folders and other repositories.
+#[derive(Debug, Default)]
+pub struct Inventory {
+    folders: Vec<Folder>,
+    by_path: FxHashMap<String, usize>,
+    /// Each name with its folder and entry, sorted by the name's hash.
+    by_name: OnceLock<Vec<(u64, u32, u32)>>,
+    unlisted: Vec<PathBuf>,
+}
+
+struct Pending {
+    folder: Folder,
+    chain: Vec<Arc<Gitignore>>,
+    in_agent_folder: bool,
+}
+
+impl Inventory {
+    pub(super) fn list(workspace: &Workspace) -> Self {
+        let mut inventory = Self::default();
+        let root = Folder {
+            path: workspace.root().into(),
+            relative: String::new(),
+            parent: None,
+            entries: vec![],
+        };
+        let mut level = vec![Pending { folder: root, chain: Vec::new(), in_agent_folder: false }];
+        let mut entries = 0;
+        while !level.is_empty() {
+            if entries > MOST_ENTRIES {
+                workspace.report(
+                    workspace.root(),
+                    format!("only its first {entries} entries were listed"),
+                );
+                break;
+            }
+            let read = |pending: &mut Pending| pending.read(workspace);
+            if level.len() < FOLDERS_WORTH_THREADS {
+                level.iter_mut().for_each(read);
+            } else {
+                level.par_iter_mut().for_each(read);
+            }
+            entries += level.iter().map(|pending| pending.folder.entries.len()).sum::<usize>();
+            level = level.into_iter().flat_map(|pending| inventory.add(pending)).collect();
+        }
+        inventory
+    }
+
+    /// Takes in a listed folder, and returns the folders to list below it.
+    fn add(&mut self, Pending { folder, chain, in_agent_folder }: Pending) -> Vec<Pending> {
+        if folder.parent.is_some() && folder.entry(".git").is_some() {
+            self.unlisted.push(folder.path);
+            return Vec::new();
+        }
+        let mut below = Vec::new();
+        for entry in folder.entries.iter().filter(|entry| entry.kind == EntryKind::Folder) {
+            let name = entry.name.to_string_lossy();
+            if name == ".git" || VENDORED.contains(&&*name) {
+                continue;
+            }
+            let path = folder.path.join(&entry.name);
+            let is_kept = ALWAYS_LISTED.contains(&&*name) || (in_agent_folder && name == "rules");
+            if !is_kept && ignores(&chain, &path, true) {
+                self.unlisted.extend((!GENERATED.contains(&&*name)).then_some(path));
+                continue;
+            }
+            let (relative, parent) = (folder.relative_of(entry), Some(self.folders.len()));
+            below.push(Pending {
+                folder: Folder { path, relative, parent, entries: Vec::new() },
+                chain: chain.clone(),
+                in_agent_folder: is_kept,
+            });
+        }
+        self.by_path.insert(folder.relative.clone(), self.folders.len());
+        self.folders.push(folder);
+        below
+    }
+
+    /// The listed folders, each after its parent. The root comes first.
+    pub fn folders(&self) -> &[Folder] {
+        &self.folders
+    }
+
+    /// The listed folder at this path in the project.
+    pub fn folder(&self, relative: &str) -> Option<&Folder> {
+        self.by_path.get(relative).map(|&index| &self.folders[index])
+    }
+
+    /// The entry at this path in the project, if its folder is listed.
+    pub fn entry(&self, relative: &str) -> Option<&Entry> {
+        let (folder, name) = relative.rsplit_once('/').unwrap_or(("", relative));
+        self.folder(folder)?.entry(name)
+    }
+
+    /// Every entry called `name`, shallowest first.
+    pub fn named<'a>(&'a self, name: &'a str) -> impl Iterator<Item = (&'a Folder, &'a Entry)> {
+        let hash = |name: &OsStr| xxhash_rust::xxh3::xxh3_64(name.as_encoded_bytes());
+        let names = self.by_name.get_or_init(|| {
+            let mut names = Vec::new();
+            for (index, folder) in (0..).zip(&self.folders) {
+                names.extend(
+                    (0..).zip(&folder.entries).map(|(at, entry)| (hash(&entry.name), index, at)),
+                );
+            }
+            names.sort_unstable();
+            names
+        });
+        let wanted = hash(OsStr::new(name));
+        names[names.partition_point(|entry| entry.0 < wanted)..]
+            .iter()
+            .take_while(move |entry| entry.0 == wanted)
+            .map(|&(_, folder, at)| (&self.folders[folder as usize], at as usize))
+            .map(|(folder, at)| (folder, &folder.entries[at]))
+            .filter(move |(_, entry)| entry.name == name)
+    }
+
+    /// Other repositories inside this one, and ignored folders other than build output.
+    pub fn unlisted(&self) -> &[PathBuf] {
+        &self.unlisted
+    }
+}
+
+impl Pending {
+    fn read(&mut self, workspace: &Workspace) {
+        let folder = &mut self.folder;
+        folder.entries = workspace.entries(&folder.path);
+        let has_folders = folder.entries.iter().any(|entry| entry.kind == EntryKind::Folder);
+        if has_folders && (folder.parent.is_none() || folder.entry(".gitignore").is_some()) {
+            self.chain.push(workspace.ignores.of(workspace, &folder.path));
+        }
+    }
+}
+
+/// Why what lies at this `relative` path is not the project's own, going by its folders' names.
+pub fn aside(relative: &Path) -> Option<Aside> {
+    let names = relative.iter().map(OsStr::to_string_lossy);
+    names.take_while(|name| !ALWAYS_LISTED.contains(&&**name)).find_map(|name| {
+        [(VENDORED, Aside::Vendored), (GENERATED, Aside::Generated), (FIXTURES, Aside::Fixture)]
+            .into_iter()
+            .find_map(|(names, aside)| names.contains(&&*name).then_some(aside))
+    })
+}
