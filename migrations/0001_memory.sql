@@ -18,8 +18,10 @@ CREATE TABLE repo (
 
 -- Everything that was read to index a repository. Apart from `repo`, because it is large.
 CREATE TABLE input (
-    repo_id INTEGER PRIMARY KEY REFERENCES repo ON DELETE CASCADE,
-    record  BLOB NOT NULL
+    repo_id    INTEGER PRIMARY KEY REFERENCES repo ON DELETE CASCADE,
+    scanned_at INTEGER NOT NULL,  -- nanoseconds; an earlier scan never replaces a later one
+    problems   TEXT NOT NULL,
+    record     BLOB NOT NULL
 );
 
 -- A text is stored once, however many files hold it. Ids only grow, which the search index needs.
@@ -31,14 +33,20 @@ CREATE TABLE text (
     encoding          TEXT NOT NULL,
     frontmatter       TEXT,
     frontmatter_line  INTEGER,
-    frontmatter_error TEXT
+    frontmatter_cut   INTEGER,
+    frontmatter_error TEXT,
+    unquoted          TEXT
+);
+
+-- Texts that are gone from here but may still be in the search index.
+CREATE TABLE dropped_text (
+    id INTEGER PRIMARY KEY
 );
 
 CREATE TABLE item (
     text_id  INTEGER NOT NULL REFERENCES text ON DELETE CASCADE,
     ordinal  INTEGER NOT NULL,
     kind     TEXT NOT NULL,
-    start    INTEGER NOT NULL,
     line     INTEGER NOT NULL,
     end_line INTEGER NOT NULL,
     text     TEXT NOT NULL,
@@ -138,6 +146,7 @@ CREATE TABLE import (
     outcome    TEXT NOT NULL,
     cause      TEXT,
     obstacle   TEXT,
+    explanation TEXT,
     in_code    INTEGER NOT NULL,
     external   INTEGER NOT NULL,
     ignored    INTEGER NOT NULL,
@@ -198,7 +207,8 @@ CREATE TABLE finding (
     subject     TEXT,
     replacement TEXT,
     snippet     TEXT,
-    whole_file  TEXT,
+    related_snippets TEXT NOT NULL,
+    whole_files TEXT NOT NULL,
     PRIMARY KEY (repo_id, ordinal)
 ) WITHOUT ROWID;
 
@@ -224,10 +234,12 @@ FROM repo r;
 --   encoding: utf8, utf16 or invalid
 --   frontmatter: valid, repaired, invalid, prose, misplaced, unclosed or null
 --   frontmatter_line: where the YAML breaks, else where the block starts
+--   frontmatter_cut: the line in whose middle three hyphens end the block
+--   unquoted: the value on frontmatter_line, if only missing quotes make the YAML invalid
 CREATE VIEW files AS
 SELECT f.id AS file_id, r.root AS repo, f.path, f.name, f.level, f.aside, f.bytes, t.lines,
        t.items AS instructions, f.text_id, t.encoding, t.frontmatter, t.frontmatter_line,
-       t.frontmatter_error
+       t.frontmatter_error, t.frontmatter_cut, t.unquoted
 FROM file f JOIN repo r ON r.id = f.repo_id LEFT JOIN text t ON t.id = f.text_id;
 
 -- One row for each file and agent: whether the file arrives, and if not, why.
@@ -295,7 +307,9 @@ WHERE a.arrival <> 'never' AND b.arrival <> 'never'
 --   arrival: that of the file that holds it
 --   outcome: loaded, cycle, missing, folder, refused or overlooked
 --   cause: for refused, as in loads
---   obstacle: for overlooked: before, after, space, first_character, emphasis, html, unclosed_fence, indented or quoted
+--   obstacle: for overlooked: before, after, space, first_character, emphasis, html, unclosed_fence, indented,
+--     link_as_text or quoted
+--   explanation: the obstacle in words
 --   target_arrival: when the target arrives, by any route
 --   in_code: it imports although it stands in a code span
 --   external: the target is outside the start folder
@@ -304,14 +318,14 @@ WHERE a.arrival <> 'never' AND b.arrival <> 'never'
 --   suggestion: what to write instead; candidates counts the files that could be meant
 CREATE VIEW imports AS
 SELECT i.file_id, r.root AS repo, f.path, f.name, f.level, i.agent, l.arrival, i.line, i.written,
-       i.target, i.target_id, t.arrival AS target_arrival, i.outcome, i.cause, i.obstacle, i.in_code,
-       i.external, i.ignored, i.path_like, i.suggestion, i.candidates
+       i.target, i.target_id, t.arrival AS target_arrival, i.outcome, i.cause, i.obstacle, i.explanation,
+       i.in_code, i.external, i.ignored, i.path_like, i.suggestion, i.candidates
 FROM import i JOIN load l USING (file_id, agent) JOIN file f ON f.id = i.file_id
 JOIN repo r ON r.id = f.repo_id LEFT JOIN load t ON t.file_id = i.target_id AND t.agent = i.agent;
 
 -- One row for each pattern of a scoped rule.
 --   arrival, cause: those of the rule
---   flaw: over_budget or unclosed_bracket
+--   flaw: over_budget, unclosed_bracket, dot_slash, literal_brackets or unquoted_list
 --   matches: how many files it matches
 --   suggestion: for a dead pattern, a near one that matches
 CREATE VIEW scopes AS

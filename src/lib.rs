@@ -1,6 +1,45 @@
-//! whyrule
+//! An index of what coding agents are told: what reaches the model, what silently does not, and why.
+//!
+//! [`Whyrule`] is the entry point. Its methods return plain data and print nothing.
+//!
+//! ```
+//! use whyrule::{CheckOptions, Environment, View, Whyrule, WhyOptions};
+//!
+//! # let home = tempfile::tempdir()?;
+//! # let project = tempfile::tempdir()?;
+//! std::fs::write(project.path().join("CLAUDE.md"), "<!-- Always use pnpm. -->\nSee @style.md\n")?;
+//! let whyrule = Whyrule::new(Environment::isolated(home.path()));
+//! let view = View::of(project.path());
+//!
+//! let report = whyrule.check(&view, &CheckOptions::default())?;
+//! assert!(report.findings.iter().any(|finding| finding.rule == "IMPORT001"));
+//!
+//! let answer = whyrule.why("alwys use pnpm", &view, &WhyOptions::default())?;
+//! assert_eq!(answer.matches[0].arrival, whyrule::Arrival::Never);
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
 
-pub mod model;
-pub mod parse;
-pub mod text;
-pub mod workspace;
+#![warn(missing_docs)]
+
+mod agents;
+mod checks;
+#[doc(hidden)]
+pub mod cli;
+mod engine;
+mod facts;
+#[doc(hidden)]
+pub mod hook;
+mod model;
+mod parse;
+mod report;
+mod search;
+mod store;
+mod text;
+mod workspace;
+
+pub use agents::{Context, Sent};
+pub use checks::{Example, ExampleFile, Rule};
+pub use engine::*;
+pub use model::{Agent, Arrival, Cause, Error, FailOn, Finding, Place, Problem, Result, Severity};
+pub use store::{Limits, RepoSummary, Table, ViewDoc};
+pub use workspace::Environment;

@@ -1,1 +1,18 @@
-fn main() {}
+//! The `whyrule` command.
+
+use std::process::ExitCode;
+
+use whyrule::cli::{self, Outcome};
+use whyrule::hook;
+
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
+fn main() -> ExitCode {
+    ExitCode::from(match cli::run(std::env::args_os().collect()) {
+        Outcome::Success => 0,
+        Outcome::Findings => 1,
+        Outcome::Misuse => 2,
+        Outcome::Hook { whyrule, event, least } => hook::run(&whyrule, event.as_deref(), least),
+    })
+}

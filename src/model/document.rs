@@ -98,10 +98,21 @@ pub struct Frontmatter {
     pub body: Range<usize>,
     /// Whether it was closed by three hyphens that do not start a line.
     pub closed_mid_line: bool,
-    /// For invalid YAML: the line, and what is wrong there.
-    pub error: Option<(u32, String)>,
+    /// What makes it invalid.
+    pub error: Option<YamlError>,
     /// Its top-level keys, in order.
     pub fields: Vec<Field>,
+}
+
+/// The first fault in invalid frontmatter.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct YamlError {
+    /// Its line.
+    pub line: u32,
+    /// What is wrong there.
+    pub message: String,
+    /// The value on that line, if quoting it and others like it is all that the block needs.
+    pub unquoted: Option<String>,
 }
 
 impl Frontmatter {

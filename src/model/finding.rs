@@ -18,6 +18,27 @@ spelt_enum! {
     }
 }
 
+spelt_enum! {
+    /// The mildest severity that fails a check.
+    pub enum FailOn {
+        /// Errors fail it.
+        Error,
+        /// Warnings do too.
+        Warning,
+        /// Any finding does.
+        Note,
+        /// Nothing does.
+        Never,
+    }
+}
+
+impl FailOn {
+    /// Whether a finding of this severity fails.
+    pub fn covers(self, severity: Severity) -> bool {
+        self != Self::Never && severity as u8 <= self as u8
+    }
+}
+
 /// One fault in one place.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize)]
 pub struct Finding {
@@ -44,22 +65,25 @@ pub struct Finding {
     pub replacement: Option<String>,
     /// The source line, shortened around the subject if it is long.
     pub snippet: Option<String>,
-    /// A file that the finding concerns from its first line to its last.
+    /// The source line of each related place, where there is one to show.
     #[serde(skip)]
-    pub whole_file: Option<PathBuf>,
+    pub related_snippets: Vec<Option<String>>,
+    /// The files that the finding concerns from their first line to their last.
+    #[serde(skip)]
+    pub whole_files: Vec<PathBuf>,
 }
 
 impl Finding {
     /// Whether the finding bears on any of these lines of `path`, from either side.
     pub fn concerns(&self, path: &Path, lines: std::ops::RangeInclusive<u32>) -> bool {
         (self.path == path && lines.contains(&self.line))
-            || self.whole_file.as_deref() == Some(path)
+            || self.whole_files.iter().any(|whole| whole == path)
             || self.related.iter().any(|place| place.path == path && lines.contains(&place.line))
     }
 }
 
 /// Something that whyrule could not read or finish. The rest of the run goes on.
-#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Serialize, serde::Deserialize)]
 pub struct Problem {
     /// The file or folder.
     #[serde(serialize_with = "lossy_path")]

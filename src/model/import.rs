@@ -41,6 +41,8 @@ spelt_enum! {
         UnclosedFence,
         /// It is indented so far that it counts as code.
         Indented,
+        /// The path is the file's whole text and has no `@`: a link checked out as a plain file.
+        LinkAsText,
         /// It stands in a code span, a fence, a link target, a comment or the frontmatter.
         Quoted,
     }
@@ -75,4 +77,26 @@ pub struct Import {
     pub suggestion: Option<String>,
     /// How many files could be the intended one.
     pub candidates: usize,
+}
+
+impl Obstacle {
+    /// What goes wrong, as a clause.
+    pub fn explanation(self) -> &'static str {
+        match self {
+            Self::Before => "the `@` must follow white space",
+            Self::After => "the punctuation after it counts as part of the path",
+            Self::Space => {
+                "a path ends at a space or backslash, and quotes and `%20` are not decoded"
+            }
+            Self::FirstCharacter => "a path that starts with this character needs `./` in front",
+            Self::Emphasis => "Markdown reads part of the path as emphasis",
+            Self::Html => {
+                "an HTML tag on a line of its own hides everything up to the next empty line"
+            }
+            Self::UnclosedFence => "a code fence above it is never closed",
+            Self::Indented => "it is indented so far that it counts as code",
+            Self::LinkAsText => "the file is a link that was checked out as plain text",
+            Self::Quoted => "imports are not read in code, link targets, comments or frontmatter",
+        }
+    }
 }

@@ -1,11 +1,14 @@
 //! What becomes of a file when an agent starts.
 
+use std::borrow::Cow;
 use std::fmt;
 use std::ops::Range;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::{Encoding, Import, Scope, Setting, SettingsFile, Source};
+use crate::text::lines::Lines;
+use crate::text::shorten;
 
 spelt_enum! {
     /// A coding agent whose loading whyrule models.
@@ -154,6 +157,14 @@ impl fmt::Display for Place {
     }
 }
 
+impl From<&str> for Place {
+    /// Reads `path:line`, or a path alone as its first line.
+    fn from(text: &str) -> Self {
+        let split = text.rsplit_once(':').and_then(|(path, line)| Some((path, line.parse().ok()?)));
+        split.map_or_else(|| Self::top_of(text), |(path, line)| Self { path: path.into(), line })
+    }
+}
+
 impl serde::Serialize for Place {
     fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         serializer.collect_str(self)
@@ -199,6 +210,20 @@ pub struct Trigger {
     pub scope: Option<Arc<Scope>>,
 }
 
+impl Trigger {
+    fn describe(&self, root: &Path) -> String {
+        let folder = self.scope.as_ref().map_or(&self.folder, |scope| &scope.base);
+        let under = match folder.strip_prefix(root) {
+            Ok(folder) if !folder.as_os_str().is_empty() => format!(" under {}/", folder.display()),
+            _ => String::new(),
+        };
+        let Some(scope) = &self.scope else { return format!("a file{under}") };
+        let patterns: Vec<_> =
+            scope.patterns.iter().map(|pattern| format!("`{}`", pattern.written)).collect();
+        format!("a file{under} that matches {}", shorten(&patterns.join(", "), 400))
+    }
+}
+
 /// Whether and when a file arrives.
 #[derive(Debug, Clone)]
 pub enum Fate {
@@ -218,7 +243,7 @@ pub struct Loss {
     /// The sort of loss.
     pub cause: Cause,
     /// The loss in words that a user can act on.
-    pub reason: String,
+    pub reason: Cow<'static, str>,
 }
 
 /// One file as one agent treats it.
@@ -281,6 +306,25 @@ impl Load {
         }
     }
 
+    /// When the file arrives or why it does not, in words; `None` if it arrives at launch.
+    pub fn reason(&self, root: &Path) -> Option<String> {
+        let triggers = match &self.fate {
+            Fate::Launch => return None,
+            Fate::Never(refusal) => return Some(refusal.reason.clone()),
+            Fate::OnDemand(triggers) => triggers,
+        };
+        let mut reads: Vec<_> =
+            triggers.iter().take(5).map(|trigger| trigger.describe(root)).collect();
+        reads.dedup();
+        Some(format!("it loads only once the model reads {}", reads.join(", or ")))
+    }
+
+    /// How many lines and bytes the model gets if the file arrives.
+    pub fn sent_size(&self) -> (usize, usize) {
+        let text = self.surviving_text();
+        (Lines::of(text.trim()).count(), text.trim().len())
+    }
+
     /// The spans of the source that no loss covers.
     pub fn surviving_spans(&self) -> Vec<Range<usize>> {
         let length = self.source.as_ref().map_or(0, |source| source.text.len());
@@ -332,5 +376,12 @@ impl Survey {
             overlaps: Vec::new(),
             patterns: Vec::new(),
         }
+    }
+
+    /// Drops the files whose level `keep` refuses, with their imports.
+    pub fn retain(&mut self, keep: impl Fn(Level) -> bool) {
+        let dropped: rustc_hash::FxHashSet<_> =
+            self.loads.extract_if(.., |load| !keep(load.level)).map(|load| load.path).collect();
+        self.imports.retain(|import| !dropped.contains(&import.file));
     }
 }

@@ -21,6 +21,7 @@ macro_rules! spelt_enum {
 }
 
 mod document;
+mod error;
 mod finding;
 mod import;
 mod load;
@@ -30,6 +31,7 @@ mod snapshot;
 mod source;
 
 pub use document::*;
+pub use error::*;
 pub use finding::*;
 pub use import::*;
 pub use load::*;

@@ -12,12 +12,18 @@ pub struct Scope {
 }
 
 spelt_enum! {
-    /// Why a pattern can match nothing, whatever files exist.
+    /// What keeps a pattern from matching the files that its author meant.
     pub enum PatternFlaw {
         /// Its braces expand to more than the agent allows.
         OverBudget,
         /// It has a `[` without a `]`.
         UnclosedBracket,
+        /// It starts with `./`, which no path does.
+        DotSlash,
+        /// Its brackets are read as a class of characters, although a folder has them in its name.
+        LiteralBrackets,
+        /// It is a list that is not valid YAML, so the brackets became part of it.
+        UnquotedList,
     }
 }
 

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::{after_bom, comments_in, yaml};
-use crate::model::{Field, Frontmatter, FrontmatterState, Source};
+use crate::model::{Field, Frontmatter, FrontmatterState, Source, YamlError};
 use crate::text::lines::Lines;
 
 /// The file's frontmatter. It opens on the first byte and ends at the next three hyphens anywhere.
@@ -32,7 +32,13 @@ pub fn parse(source: &Source) -> Option<Frontmatter> {
         Ok(entries) => attach(entries, &mut block, first_line),
         Err(fault) => {
             block.state = FrontmatterState::Invalid;
-            block.error = Some((first_line + fault.line - 1, fault.message));
+            let unquoted = yaml::unquoted_value(body);
+            let line = first_line + unquoted.as_ref().map_or(fault.line, |(line, _)| *line) - 1;
+            block.error = Some(YamlError {
+                line,
+                message: fault.message,
+                unquoted: unquoted.map(|(_, value)| value.into()),
+            });
         }
     }
     if !starts_with_key(source, &block) && body.contains(char::is_alphanumeric) {
@@ -157,6 +163,6 @@ mod tests {
     #[test]
     fn a_yaml_error_has_the_line_in_the_file() {
         let block = parse(&Source::from_text("---\npaths:\n  - a\n  - **/b\n---\n")).unwrap();
-        assert_eq!(block.error.unwrap().0, 4);
+        assert_eq!(block.error.unwrap().line, 4);
     }
 }

@@ -24,6 +24,7 @@ pub fn paths_patterns(field: &Field, source: &Source) -> Vec<Pattern> {
             cursor += source.text[cursor..field.span.end].find(written).unwrap_or(0);
             let expanded = expand_braces(written, &mut budget);
             let mut flaw = expanded.is_none().then_some(PatternFlaw::OverBudget);
+            flaw = flaw.or(written.starts_with("./").then_some(PatternFlaw::DotSlash));
             let mut globs = Vec::new();
             for choice in expanded.unwrap_or_else(|| vec![written.to_owned()]) {
                 let choice = choice.strip_suffix("/**").unwrap_or(&choice);
@@ -41,7 +42,23 @@ pub fn paths_patterns(field: &Field, source: &Source) -> Vec<Pattern> {
             }
         })
         .collect();
-    if is_unscoped { Vec::new() } else { patterns }
+    match &field.strings[..] {
+        _ if is_unscoped => Vec::new(),
+        [list]
+            if list.starts_with('[')
+                && list.ends_with(']')
+                && source.text[field.span.clone()].trim() == list =>
+        {
+            let globs = patterns.into_iter().flat_map(|pattern| pattern.globs).collect();
+            vec![Pattern {
+                written: list.clone(),
+                line: field.line,
+                globs,
+                flaw: Some(PatternFlaw::UnquotedList),
+            }]
+        }
+        _ => patterns,
+    }
 }
 
 /// Splits `text` at each comma that is not inside braces.
@@ -191,7 +208,7 @@ impl Exclude {
 }
 
 /// Rewrites `@(a|b)` and its kin as `{a,b}`.
-fn groups_as_braces(pattern: &str) -> String {
+pub fn groups_as_braces(pattern: &str) -> String {
     let (mut rewritten, mut rest) = (String::new(), pattern);
     while let Some((before, (choices, after))) =
         rest.split_once('(').and_then(|(before, rest)| Some((before, rest.split_once(')')?)))

@@ -1,11 +1,13 @@
 //! Text to structure. No parser here does I/O or fails: each returns what it could make out.
 
 pub mod claude_markdown;
+pub mod config;
 pub mod frontmatter;
 pub mod globs;
 mod hazards;
 pub mod import_attempts;
 mod items;
+pub mod suppressions;
 mod yaml;
 
 use std::borrow::Cow;

@@ -38,6 +38,22 @@ pub fn repaired(text: &str) -> String {
     text.split('\n').map(repaired_line).collect::<Vec<_>>().join("\n")
 }
 
+/// The line and text of the first list item that lacks quotes, if quoting all such items mends `text`.
+pub fn unquoted_value(text: &str) -> Option<(u32, &str)> {
+    fn bare_item(line: &str) -> Option<&str> {
+        let item = line.trim().strip_prefix("- ")?.split(" #").next()?.trim();
+        let is_bare =
+            item.starts_with(['*', '{', '[', '@', '%', '!']) && !item.contains(['"', '\\', ' ']);
+        is_bare.then_some(item)
+    }
+    let quoted = text.lines().map(|line| {
+        bare_item(line)
+            .map_or(line.to_owned(), |item| line.replacen(item, &format!("\"{item}\""), 1))
+    });
+    mapping(&repaired(&quoted.collect::<Vec<_>>().join("\n"))).ok()?;
+    (1..).zip(text.lines()).find_map(|(number, line)| Some((number, bare_item(line)?)))
+}
+
 fn repaired_line(line: &str) -> String {
     let line = line.strip_suffix('\r').unwrap_or(line);
     let unindented = line.trim_start_matches('\t');

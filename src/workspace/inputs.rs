@@ -89,6 +89,18 @@ impl Inputs {
         self.inputs.par_iter().all(|input| input.is_unchanged(environment))
     }
 
+    /// Whether the files that were read, and for which `wanted` holds, still have the same content.
+    pub fn reads_are_unchanged(
+        &self,
+        environment: &Environment,
+        wanted: impl Fn(&Path) -> bool,
+    ) -> bool {
+        let reads = self.inputs.iter().filter(|input| matches!(input.access, Access::Read { .. }));
+        reads
+            .filter(|input| wanted(Path::new(&input.subject)))
+            .all(|input| input.is_unchanged(environment))
+    }
+
     /// The record as the store keeps it, marked with the `version` of the code that made it.
     pub fn to_bytes(&self, version: &str) -> Vec<u8> {
         postcard::to_extend(self, version.as_bytes().to_vec()).unwrap_or_default()

@@ -51,6 +51,10 @@ const FIXTURES: &[&str] = &[
 /// Agents' own folders are often ignored, and are listed all the same.
 const ALWAYS_LISTED: &[&str] = &[".claude", ".cursor", ".github", ".codex", ".gemini", ".agents"];
 
+/// The files that make a folder a package.
+pub const PACKAGE_MANIFESTS: &[&str] =
+    &["package.json", "Cargo.toml", "pyproject.toml", "go.mod", "composer.json", "pom.xml"];
+
 /// One listed folder.
 #[derive(Debug)]
 pub struct Folder {
@@ -163,7 +167,12 @@ impl Inventory {
 
     /// The listed folder at this path in the project.
     pub fn folder(&self, relative: &str) -> Option<&Folder> {
-        self.by_path.get(relative).map(|&index| &self.folders[index])
+        self.index_of(relative).map(|index| &self.folders[index])
+    }
+
+    /// The place in [`Self::folders`] of the folder at this path in the project.
+    pub fn index_of(&self, relative: &str) -> Option<usize> {
+        self.by_path.get(relative).copied()
     }
 
     /// The entry at this path in the project, if its folder is listed.
@@ -219,4 +228,16 @@ pub fn aside(relative: &Path) -> Option<Aside> {
             .into_iter()
             .find_map(|(names, aside)| names.contains(&&*name).then_some(aside))
     })
+}
+
+/// Whether the file at `path` defines packages, scripts or targets that an instruction may name.
+pub fn is_manifest(path: &Path) -> bool {
+    const STEMS: [&str; 5] = ["makefile", "gnumakefile", "justfile", "taskfile", "pnpm-workspace"];
+    let name = path.file_name().unwrap_or_default().to_string_lossy().to_lowercase();
+    PACKAGE_MANIFESTS.iter().any(|manifest| manifest.eq_ignore_ascii_case(&name))
+        || name.split('.').find(|part| !part.is_empty()).is_some_and(|stem| STEMS.contains(&stem))
+        || [".mk", ".just", ".lock", "-lock.json", "-lock.yaml"]
+            .iter()
+            .any(|ending| name.ends_with(ending))
+        || path.parent().is_some_and(|folder| folder.ends_with(".cargo"))
 }

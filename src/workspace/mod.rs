@@ -20,7 +20,7 @@ use crate::model::{Problem, Source};
 pub use disk::{Entry, EntryKind, Probe, ProbeKind};
 pub use environment::Environment;
 pub use inputs::Inputs;
-pub use inventory::{Folder, Inventory, aside};
+pub use inventory::{Folder, Inventory, PACKAGE_MANIFESTS, aside, is_manifest};
 
 /// No agent reads a larger memory file, and no larger manifest or settings file is read either.
 pub const LARGEST_FILE: u64 = 4 * 1024 * 1024;
@@ -106,6 +106,11 @@ impl Workspace {
         let source = read.map(|file| Arc::new(Source::new(&file.bytes, file.size)));
         lock(&self.sources).insert(path.to_owned(), source.clone());
         source
+    }
+
+    /// Makes the memory file at the real `path` read as `text`, to see what an edit would do.
+    pub fn pretend(&self, path: &Path, text: &str) {
+        lock(&self.sources).insert(path.to_owned(), Ok(Arc::new(Source::from_text(text))));
     }
 
     /// The text of the manifest or settings file at `path`, without a byte-order mark and with its

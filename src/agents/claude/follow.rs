@@ -1,0 +1,261 @@
+//! Loads one file and, depth first, all that it imports.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use rustc_hash::FxHashSet;
+
+use super::{Session, body};
+use crate::agents::strays::files_under;
+use crate::model::{Cause, Fate, Level, Load, Place, Refusal, Role, Scope, Trigger};
+use crate::parse::globs::paths_patterns;
+use crate::parse::import_attempts::extension;
+use crate::workspace::{LARGEST_FILE, ProbeKind};
+
+const MOST_HOPS: u8 = 4;
+const IMPORTED_EXTENSIONS: &str = "md txt text rst adoc asciidoc org tex latex json yaml yml toml xml csv ini \
+    cfg conf config properties env lock log diff patch html htm css scss sass less js jsx ts tsx mjs cjs mts \
+    cts vue svelte astro py pyi pyw rb erb rake go rs java kt kts scala gradle c h cpp cc cxx hpp hxx cs swift \
+    sh bash zsh fish ps1 bat cmd sql graphql gql proto php pl pm lua r dart ex exs erl hrl clj cljs cljc edn hs \
+    lhs elm ml mli f f90 f95 for cmake make makefile sbt ejs hbs pug jade";
+
+/// One round of loading: the launch, or what one read sets off. No file loads twice in a round.
+#[derive(Default)]
+pub struct Round {
+    /// The folder under which a read brings the next files; `None` at launch.
+    pub trigger: Option<PathBuf>,
+    /// What turns the next files off, whatever they hold.
+    pub refusal: Option<Refusal>,
+    seen: FxHashSet<PathBuf>,
+}
+
+impl Round {
+    pub fn on_read_under(folder: &Path) -> Self {
+        Self { trigger: Some(folder.to_owned()), ..Self::default() }
+    }
+}
+
+/// A path to try, and how it was come by.
+#[derive(Clone)]
+struct Candidate<'a> {
+    path: PathBuf,
+    role: Role,
+    level: Level,
+    /// For a rule and all that it imports, the folder that their `paths` are relative to.
+    base: Option<&'a Path>,
+    importer: Option<Place>,
+    hops: u8,
+    is_agents_md: bool,
+}
+
+impl Session<'_> {
+    /// The memory file at `path`, if there is one, and its imports.
+    pub(super) fn file(
+        &self,
+        path: PathBuf,
+        role: Role,
+        level: Level,
+        round: &mut Round,
+    ) -> Vec<Load> {
+        let mut loads = Vec::new();
+        let is_agents_md = role == Role::AgentsMd;
+        self.follow(
+            Candidate { path, role, level, base: None, importer: None, hops: 0, is_agents_md },
+            round,
+            &mut loads,
+        );
+        loads
+    }
+
+    /// The rules in `folder` and their imports, scoped or not.
+    pub(super) fn rules(
+        &self,
+        folder: &Path,
+        base: &Path,
+        level: Level,
+        round: &mut Round,
+    ) -> Vec<Load> {
+        let mut loads = Vec::new();
+        let may_enter = |real: &Path| self.may_leave_for(real, level, round) || self.is_near(real);
+        for path in files_under(self.workspace, folder, may_enter) {
+            let is_named_right =
+                path.extension().is_some_and(|found| found == "md") || path == folder;
+            if is_named_right || self.workspace.probe(&path).is_folder() {
+                let (role, base) = (Role::Rule, Some(base));
+                let rule = Candidate {
+                    path,
+                    role,
+                    level,
+                    base,
+                    importer: None,
+                    hops: 0,
+                    is_agents_md: false,
+                };
+                self.follow(rule, round, &mut loads);
+            }
+        }
+        loads
+    }
+
+    /// A folder that is worth listing to explain its rules, although they do not load from here.
+    fn is_near(&self, real: &Path) -> bool {
+        real.starts_with(self.workspace.root())
+    }
+
+    /// Whether a link or import may lead to `path`.
+    fn may_leave_for(&self, path: &Path, level: Level, round: &Round) -> bool {
+        path.starts_with(self.start)
+            || level == Level::User
+            || (round.trigger.is_none() && self.is_approved())
+    }
+
+    fn follow(&self, candidate: Candidate, round: &mut Round, loads: &mut Vec<Load>) {
+        let probe = self.workspace.probe(&candidate.path);
+        let is_missing = probe.kind == ProbeKind::Absent
+            || (candidate.role == Role::Import
+                && matches!(probe.kind, ProbeKind::Folder | ProbeKind::BrokenLink));
+        if is_missing || round.seen.contains(&probe.real) {
+            return;
+        }
+        let mut load = Load::new(
+            probe.real,
+            candidate.path.clone(),
+            candidate.role,
+            candidate.level,
+            Fate::Launch,
+        );
+        (load.importer, load.hops) = (candidate.importer.clone(), candidate.hops);
+        let admitted = self.admit(&load, probe.kind, round).and_then(|()| {
+            round.seen.insert(load.path.clone());
+            self.open(&mut load)
+        });
+        if let Err(refusal) = admitted {
+            load.fate = Fate::Never(refusal);
+            return loads.push(load);
+        }
+        let Some(source) = load.source.clone() else { return };
+        let body = self.body(&source);
+
+        let paths =
+            candidate.base.zip(body.frontmatter.as_ref().and_then(|block| block.field("paths")));
+        let scope = paths.map(|(base, field)| Scope {
+            base: base.into(),
+            patterns: paths_patterns(field, &source),
+        });
+        load.scope = scope.filter(|scope| !scope.patterns.is_empty()).map(Arc::new);
+        if round.trigger.is_some() || load.scope.is_some() {
+            let folder = round.trigger.clone().unwrap_or_else(|| self.start.into());
+            load.fate = Fate::OnDemand(vec![Trigger { folder, scope: load.scope.clone() }]);
+            if candidate.is_agents_md {
+                body::cut_nested_agents_md(&mut load);
+            } else {
+                body::cut_on_demand(&mut load);
+            }
+        }
+        let file = load.path.clone();
+        loads.push(load);
+        for import in &body.scan.imports {
+            let target = Candidate {
+                path: self.places.resolve(&import.path, file.parent().unwrap_or(&file)),
+                role: Role::Import,
+                importer: Some(Place {
+                    path: file.clone(),
+                    line: source.lines.number_at(import.span.start),
+                }),
+                hops: candidate.hops + 1,
+                ..candidate.clone()
+            };
+            self.follow(target, round, loads);
+        }
+    }
+
+    /// Whether the file may load, going by its path alone.
+    fn admit(&self, load: &Load, kind: ProbeKind, round: &Round) -> Result<(), Refusal> {
+        let (found, real) = (load.found_as.as_path(), load.path.as_path());
+        let is_linked_rule = load.role == Role::Rule && found != real;
+        let may_reach = |path: &Path| self.may_leave_for(path, load.level, round);
+        let refuse = |cause, reason: String| {
+            Err(Refusal { culprit: load.importer.clone(), ..Refusal::new(cause, reason) })
+        };
+        let outside = || {
+            let remedy =
+                if round.trigger.is_none() { "only after approval" } else { "never on demand" };
+            format!(
+                "outside the start folder ({}), which Claude Code follows {remedy}",
+                self.name(self.start)
+            )
+        };
+
+        if kind == ProbeKind::BrokenLink {
+            return refuse(Cause::BrokenLink, "it is a link that leads nowhere".into());
+        }
+        if let Some(refusal) = &round.refusal {
+            return Err(refusal.clone());
+        }
+        if load.role == Role::Import && !(may_reach(found) && may_reach(real)) {
+            return refuse(Cause::External, format!("the import leads {}", outside()));
+        }
+        if is_linked_rule && !may_reach(real) {
+            return refuse(
+                Cause::LinkedOutside,
+                format!("{} is a link that leads {}", self.name(found), outside()),
+            );
+        }
+        if load.hops > MOST_HOPS {
+            return refuse(
+                Cause::TooDeep,
+                "it is five imports away, and Claude Code follows four; import it nearer the top"
+                    .into(),
+            );
+        }
+        let named =
+            if is_linked_rule { Some(real) } else { (load.role == Role::Import).then_some(found) };
+        if let Some(skipped) = named.and_then(skipped_extension) {
+            return refuse(
+                Cause::Extension,
+                format!("Claude Code does not load .{skipped} files; rename it to .md or .txt"),
+            );
+        }
+        let exclusion = || {
+            self.gates
+                .exclusion(found)
+                .or_else(|| self.gates.exclusion(real).filter(|_| is_linked_rule))
+        };
+        let denial = || self.gates.denial(found).or_else(|| self.gates.denial(real));
+        let gate = match load.level {
+            Level::Managed => None,
+            Level::User => exclusion(),
+            _ => exclusion().or_else(denial),
+        };
+        gate.map_or(Ok(()), Err)
+    }
+
+    /// Reads the file, and notes what is stripped from it.
+    pub(super) fn open(&self, load: &mut Load) -> Result<(), Refusal> {
+        let unreadable =
+            |cause| Refusal::new(Cause::Unreadable, format!("it cannot be read: {cause}"));
+        let source = self.workspace.source(&load.path).map_err(unreadable)?;
+        if source.size > LARGEST_FILE {
+            let reason = format!(
+                "it has {} bytes, and Claude Code skips a file over 4 MiB whole; split it",
+                source.size
+            );
+            return Err(Refusal::new(Cause::Oversized, reason));
+        }
+        load.losses = self.body(&source).losses.clone();
+        load.source = Some(source);
+        if body::is_blank(load) {
+            return Err(Refusal::new(
+                Cause::Empty,
+                "nothing is left of it once frontmatter and comments are removed",
+            ));
+        }
+        Ok(())
+    }
+}
+
+/// The extension of `path`, if it is one that Claude Code does not import.
+pub fn skipped_extension(path: &Path) -> Option<String> {
+    let found = extension(&path.file_name()?.to_string_lossy())?.to_lowercase();
+    (!IMPORTED_EXTENSIONS.split_whitespace().any(|known| known == found)).then_some(found)
+}

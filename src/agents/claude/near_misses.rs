@@ -1,0 +1,160 @@
+//! Files that were meant for Claude Code but have a name or place that it does not read.
+
+use std::path::{Path, PathBuf};
+
+use super::Session;
+use crate::agents::strays::{files_under, tool_files};
+use crate::model::{Cause, Fate, Level, Load, Refusal, Role};
+use crate::parse::import_attempts::is_document;
+use crate::workspace::{Folder, PACKAGE_MANIFESTS};
+
+impl Session<'_> {
+    /// The near misses and other tools' files in one of the project's folders.
+    pub(super) fn strays_in(&self, folder: &Folder) -> Vec<Load> {
+        let level = self.level_of(&folder.path);
+        // Elsewhere, `claude.md` and `agents.md` are far more often pages about those things.
+        let is_top = level != Level::Nested
+            || PACKAGE_MANIFESTS.iter().any(|name| folder.entry(name).is_some());
+        let mut misses = Vec::new();
+        for entry in &folder.entries {
+            if !matches!(entry.name.as_encoded_bytes(), [b'c' | b'C' | b'a' | b'A' | b'.', ..]) {
+                continue;
+            }
+            let name = entry.name.to_string_lossy();
+            if name.eq_ignore_ascii_case(".claude") {
+                misses.extend(
+                    self.in_dot_claude(&folder.path.join(&*name), &folder.path.join(".claude")),
+                );
+            } else if let Some(right) =
+                meant_name(&name).filter(|_| is_top || name.contains("CLAUDE."))
+            {
+                misses.push((folder.path.join(&*name), folder.path.join(right)));
+            }
+        }
+        let others = tool_files(self.workspace, folder).into_iter().filter_map(|(path, tool)| {
+            let reason = format!("it is {tool}'s file, which Claude Code does not read");
+            self.stray(path, Role::Foreign, level, Refusal::new(Cause::Foreign, reason).about(tool))
+        });
+        self.misnamed(misses, level).chain(others).collect()
+    }
+
+    /// The near misses in the user's and the managed folder.
+    pub(super) fn personal_strays(&self) -> Vec<Load> {
+        let managed = &self.places.managed;
+        let in_managed = ["CLAUDE.local.md", "AGENTS.md", ".claude/CLAUDE.md"]
+            .map(|n| (managed.join(n), managed.join("CLAUDE.md")));
+        let misplaced = self.moved(&managed.join("rules"), &managed.join(".claude/rules"));
+        let mut loads: Vec<_> =
+            self.misnamed(in_managed.into_iter().chain(misplaced), Level::Managed).collect();
+
+        let Some(config) = &self.places.config else { return loads };
+        let names = ["CLAUDE.local.md", "AGENTS.md", "claude.md", "Claude.md", "CLAUDE.MD"];
+        let in_config = names.map(|name| (config.join(name), config.join("CLAUDE.md")));
+        loads.extend(self.misnamed(
+            in_config.into_iter().chain(self.misnamed_rules(&config.join("rules"))),
+            Level::User,
+        ));
+        if let Some(home) = self.workspace.home() {
+            let reason = format!(
+                "it is not above the start folder; for every project, use {}",
+                self.name(&config.join("CLAUDE.md"))
+            );
+            for name in ["CLAUDE.md", ".claude/CLAUDE.md"] {
+                loads.extend(self.stray(
+                    home.join(name),
+                    Role::Memory,
+                    Level::User,
+                    Refusal::new(Cause::Elsewhere, &reason),
+                ));
+            }
+        }
+        loads
+    }
+
+    /// A load for the file at `path`, if there is one, that never arrives.
+    pub(super) fn stray(
+        &self,
+        path: PathBuf,
+        role: Role,
+        level: Level,
+        refusal: Refusal,
+    ) -> Option<Load> {
+        let probe = self.workspace.probe(&path);
+        probe.is_file().then(|| Load::new(probe.real, path, role, level, Fate::Never(refusal)))
+    }
+
+    fn misnamed(
+        &self,
+        misses: impl IntoIterator<Item = (PathBuf, PathBuf)>,
+        level: Level,
+    ) -> impl Iterator<Item = Load> {
+        misses.into_iter().filter_map(move |(path, right)| {
+            let right = self.name(&right);
+            let reason = format!(
+                "Claude Code does not read a file of this name in this place; it reads {right}"
+            );
+            self.stray(
+                path,
+                Role::NearMiss,
+                level,
+                Refusal::new(Cause::Misnamed, reason).about(right),
+            )
+        })
+    }
+
+    /// Each misnamed file in the `.claude` folder found at `found`, with the path that it should have.
+    fn in_dot_claude(&self, found: &Path, right: &Path) -> Vec<(PathBuf, PathBuf)> {
+        let mut misses = Vec::new();
+        if !self.workspace.probe(found).real.starts_with(self.workspace.root()) {
+            return misses;
+        }
+        for entry in self.workspace.entries(found) {
+            let (name, path) = (entry.name.to_string_lossy(), found.join(&entry.name));
+            match (meant_name(&name).unwrap_or(&name), name.to_lowercase().as_str()) {
+                ("CLAUDE.local.md", _) => {
+                    misses.push((path, right.with_file_name("CLAUDE.local.md")))
+                }
+                (meant @ ("CLAUDE.md" | "AGENTS.md"), _) if path != right.join(meant) => {
+                    misses.push((path, right.join(meant)))
+                }
+                _ if path == right.join("rules") => misses.extend(self.misnamed_rules(&path)),
+                (_, "rules" | "rule") => misses.extend(self.moved(&path, &right.join("rules"))),
+                _ => {}
+            }
+        }
+        misses
+    }
+
+    fn misnamed_rules(&self, folder: &Path) -> Vec<(PathBuf, PathBuf)> {
+        let is_misnamed = |path: &PathBuf| {
+            let name = path.file_name().unwrap_or_default().to_string_lossy();
+            (is_document(&name) && !name.ends_with(".md"))
+                || (!name.contains('.') && name != name.to_uppercase())
+        };
+        let rules = files_under(self.workspace, folder, |_| false).into_iter().filter(is_misnamed);
+        rules.map(|path| (path.clone(), path.with_extension("").with_extension("md"))).collect()
+    }
+
+    fn moved(&self, wrong: &Path, right: &Path) -> Vec<(PathBuf, PathBuf)> {
+        let rules = files_under(self.workspace, wrong, |_| false).into_iter();
+        let rules = rules.filter(|path| is_document(&path.to_string_lossy()));
+        rules
+            .filter_map(|path| Some((path.clone(), right.join(path.strip_prefix(wrong).ok()?))))
+            .collect()
+    }
+}
+
+/// The memory file that `name` is a slip for.
+fn meant_name(name: &str) -> Option<&'static str> {
+    let lower = name.to_lowercase();
+    let parts: Vec<_> = lower.split(['.', '-', '_']).filter(|part| !part.is_empty()).collect();
+    let right = match parts[..] {
+        ["claude", "md" | "markdown" | "mdx" | "mdc" | "txt"] | ["claude", "md", "md" | "txt"] => {
+            "CLAUDE.md"
+        }
+        ["claude" | "agents", "local", "md"] | ["claude", "md", "local"] => "CLAUDE.local.md",
+        ["agents", "md"] | ["agents", "md", "md" | "txt"] => "AGENTS.md",
+        _ => return None,
+    };
+    (name != right).then_some(right)
+}

@@ -1,0 +1,133 @@
+//! What loads when the model reads a file.
+
+use std::path::{Path, PathBuf};
+
+use super::follow::Round;
+use super::launch::{AgentsMd, Launch};
+use super::{Session, settings};
+use crate::model::{Level, Load, Role};
+use crate::parse::globs::Matcher;
+use crate::workspace::with_slashes;
+
+impl Session<'_> {
+    /// The files that reading `file` brings, in order, refused ones among them.
+    pub(super) fn read(&self, file: &Path, launch: &Launch) -> Vec<Load> {
+        let real = self.real_path(file);
+        let added = self.settings.all(settings::ADDITIONAL_DIRECTORIES);
+        let mut reachable: Vec<_> =
+            added.map(|entry| self.places.resolve(&entry.value, self.start)).collect();
+        reachable.push(self.start.into());
+        let is_readable = [file, &real].iter().all(|path| {
+            reachable.iter().any(|folder| path.starts_with(folder))
+                && self.gates.denial(path).is_none()
+        });
+        if !is_readable {
+            return Vec::new();
+        }
+
+        let mut round = Round::on_read_under(self.start);
+        let mut loads = self.personal_scoped_rules(&mut round);
+        let mut nested: Vec<_> = file.ancestors().skip(1).collect();
+        nested.retain(|folder| folder.starts_with(self.start) && *folder != self.start);
+        let own: Vec<_> =
+            nested.iter().rev().map(|folder| self.nested_files(folder, &mut round)).collect();
+        let scoped = self.project_scoped_rules(&mut round);
+        let fallbacks = nested.iter().rev().zip(&own);
+        let fallbacks: Vec<_> = fallbacks
+            .flat_map(|(folder, own)| self.nested_agents_files(folder, own, launch, &mut round))
+            .collect();
+        loads.extend(own.into_iter().flatten().chain(scoped).chain(fallbacks));
+        loads.retain(|load| {
+            let Some(scope) = &load.scope else { return true };
+            let matcher = Matcher::new(scope.patterns.iter().flat_map(|pattern| &pattern.globs));
+            file.strip_prefix(&scope.base)
+                .is_ok_and(|relative| matcher.covering(&with_slashes(relative)).is_some())
+        });
+        loads
+    }
+
+    /// The real path of a file that need not exist.
+    fn real_path(&self, file: &Path) -> PathBuf {
+        let mut probes = file.ancestors().map(|known| (known, self.workspace.probe(known)));
+        let found = probes.find(|(_, probe)| probe.exists());
+        found
+            .and_then(|(known, probe)| Some(probe.real.join(file.strip_prefix(known).ok()?)))
+            .unwrap_or(file.into())
+    }
+
+    /// The managed and the user's rules that have `paths`.
+    pub(super) fn personal_scoped_rules(&self, round: &mut Round) -> Vec<Load> {
+        round.refusal = self.disabled();
+        let mut loads = self.rules(
+            &self.places.managed.join(".claude/rules"),
+            self.start,
+            Level::Managed,
+            round,
+        );
+        if let Some(config) = &self.places.config {
+            loads.extend(self.rules(&config.join("rules"), self.start, Level::User, round));
+        }
+        only_scoped(loads)
+    }
+
+    /// The rules of the start folder and its ancestors that have `paths`.
+    pub(super) fn project_scoped_rules(&self, round: &mut Round) -> Vec<Load> {
+        round.trigger = Some(self.start.into());
+        let mut loads = Vec::new();
+        for folder in self
+            .folders_down_to_start()
+            .into_iter()
+            .filter(|folder| self.has_project_dot_claude(folder))
+        {
+            round.refusal = self.disabled().or_else(|| self.in_main_checkout(folder));
+            loads.extend(self.rules(
+                &folder.join(".claude/rules"),
+                folder,
+                self.level_of(folder),
+                round,
+            ));
+        }
+        only_scoped(loads)
+    }
+
+    /// The CLAUDE files and rules of a folder below the start folder.
+    pub(super) fn nested_files(&self, folder: &Path, round: &mut Round) -> Vec<Load> {
+        (round.trigger, round.refusal) = (Some(folder.into()), self.disabled());
+        let mut loads = Vec::new();
+        for (name, role) in [
+            ("CLAUDE.md", Role::Memory),
+            (".claude/CLAUDE.md", Role::Memory),
+            ("CLAUDE.local.md", Role::Local),
+        ] {
+            loads.extend(self.file(folder.join(name), role, Level::Nested, round));
+        }
+        let mut rules = self.rules(&folder.join(".claude/rules"), folder, Level::Nested, round);
+        rules.sort_by_key(|rule| rule.scope.is_some());
+        loads.extend(rules);
+        loads
+    }
+
+    /// The AGENTS.md files of a nested folder whose `own` files are known.
+    pub(super) fn nested_agents_files(
+        &self,
+        folder: &Path,
+        own: &[Load],
+        launch: &Launch,
+        round: &mut Round,
+    ) -> Vec<Load> {
+        round.trigger = Some(folder.into());
+        let shadow = || self.shadow(own.iter().filter(|load| load.role != Role::Rule));
+        round.refusal = match &launch.agents_md {
+            AgentsMd::Always => None,
+            AgentsMd::AsFallback => shadow(),
+            AgentsMd::Off(refusal) => Some(refusal.clone()),
+        };
+        self.agents_files(folder, Level::Nested, launch.loads.iter().chain(own), round)
+    }
+}
+
+/// Drops the unscoped files that arrive, which do so at launch or not at all.
+fn only_scoped(mut loads: Vec<Load>) -> Vec<Load> {
+    loads.retain(|load| load.scope.is_some() || load.refusal().is_some());
+    loads
+}

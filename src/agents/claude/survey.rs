@@ -1,0 +1,104 @@
+//! The fate of every file that bears on the project, whichever files the model will read.
+
+use std::path::Path;
+
+use super::follow::Round;
+use super::launch::Launch;
+use super::{Session, settings};
+use crate::agents::ledger::Ledger;
+use crate::model::{Agent, Cause, Fate, Load, Refusal, Setting, Survey};
+use crate::parse::globs::Exclude;
+use crate::workspace::aside;
+use crate::workspace::projects::is_repository;
+
+const NESTED_NAMES: [&str; 4] = ["CLAUDE.md", "CLAUDE.local.md", "AGENTS.md", ".claude"];
+/// How far the imports of files that never load are followed, to index their text.
+const MOST_LOST_HOPS: u8 = 8;
+
+impl Session<'_> {
+    pub(super) fn survey(&self) -> Survey {
+        let launch = self.launch();
+        let mut ledger = Ledger::new(self.workspace);
+        // Arriving files go first, so that the order of the ledger is the order sent.
+        ledger.extend(launch.loads.iter().filter(|load| load.refusal().is_none()).cloned());
+        ledger.extend(launch.loads.iter().filter(|load| load.refusal().is_some()).cloned());
+        let mut round = Round::on_read_under(self.start);
+        ledger.extend(self.personal_scoped_rules(&mut round));
+        ledger.extend(self.project_scoped_rules(&mut round));
+
+        let inventory = self.workspace.inventory();
+        let listed = inventory
+            .folders()
+            .iter()
+            .filter(|folder| NESTED_NAMES.iter().any(|name| folder.entry(name).is_some()));
+        let ignored = inventory.unlisted().iter().filter(|folder| !is_repository(folder));
+        for folder in listed.map(|folder| &folder.path).chain(ignored) {
+            ledger.extend(self.other_folder(folder, &launch));
+        }
+        for folder in inventory.folders().iter().filter(|folder| !folder.path.ends_with(".claude"))
+        {
+            ledger.extend(self.strays_in(folder));
+        }
+        ledger.extend(self.personal_strays());
+        ledger.extend(self.memory_topics());
+
+        let mut survey = Survey::new(Agent::Claude);
+        let mut index = 0;
+        while index < ledger.loads().len() {
+            ledger.read_lost(index, |path| self.gates.denial(path).is_some());
+            let load = ledger.loads()[index].clone();
+            if load.hops <= MOST_LOST_HOPS
+                && load.refusal().is_none_or(|refusal| refusal.cause != Cause::NotImported)
+            {
+                survey.imports.extend(self.imports_of(&load, &mut ledger));
+            }
+            index += 1;
+        }
+        survey.loads = ledger.finish();
+        survey.settings =
+            self.settings.entries.iter().map(|entry| self.setting(entry, &survey.loads)).collect();
+        survey.settings_files = self.settings.files.clone();
+        survey
+    }
+
+    /// The files of a folder that the launch does not pass through.
+    fn other_folder(&self, folder: &Path, launch: &Launch) -> Vec<Load> {
+        // The launch has read these, and `.claude/CLAUDE.md` is its parent's.
+        if self.start.starts_with(folder) || folder.ends_with(".claude") {
+            return Vec::new();
+        }
+        let mut round = Round::on_read_under(folder);
+        let mut loads = self.nested_files(folder, &mut round);
+        loads.extend(self.nested_agents_files(folder, &loads, launch, &mut round));
+        if !folder.starts_with(self.start) {
+            let reason = format!(
+                "it lies outside the start folder ({}); start Claude Code above it",
+                self.name(self.start)
+            );
+            for load in &mut loads {
+                load.fate = Fate::Never(Refusal::new(Cause::Elsewhere, &reason));
+            }
+        }
+        loads
+    }
+
+    fn setting(&self, entry: &settings::Entry, loads: &[Load]) -> Setting {
+        // A pattern for folders that are not listed may well match there.
+        let names_unlisted = || {
+            let unlisted = self.workspace.inventory().unlisted();
+            entry.value.split('/').any(|name| {
+                aside(Path::new(name)).is_some()
+                    || name.contains("worktree")
+                    || unlisted.iter().any(|folder| folder.ends_with(name) && !name.is_empty())
+            })
+        };
+        let matches = (entry.key == settings::EXCLUDES).then(|| {
+            let exclude = Exclude::new(&entry.value);
+            loads
+                .iter()
+                .filter(|load| exclude.matches(&load.found_as) || exclude.matches(&load.path))
+                .count()
+        });
+        entry.to_setting(matches.filter(|&count| count > 0 || !names_unlisted()))
+    }
+}

@@ -1,0 +1,102 @@
+//! Collects what a loader finds into one entry for each file.
+
+use std::path::{Path, PathBuf};
+
+use rustc_hash::FxHashMap;
+
+use crate::model::{Arrival, Fate, Load, Role};
+use crate::workspace::Workspace;
+
+/// Files past this many in one project are not indexed.
+const MOST_FILES: usize = 20_000;
+
+/// The best fate found so far for each real path.
+pub struct Ledger<'a> {
+    workspace: &'a Workspace,
+    loads: Vec<Load>,
+    by_path: FxHashMap<PathBuf, usize>,
+}
+
+impl<'a> Ledger<'a> {
+    pub fn new(workspace: &'a Workspace) -> Self {
+        Self { workspace, loads: Vec::new(), by_path: FxHashMap::default() }
+    }
+
+    /// Notes one route to a file. The earliest arrival wins, and the first reason for none.
+    pub fn add(&mut self, load: Load) {
+        let Some(&index) = self.by_path.get(&load.path) else {
+            if self.loads.len() == MOST_FILES {
+                let message = format!("only its first {MOST_FILES} instruction files were indexed");
+                return self.workspace.report(self.workspace.root(), message);
+            }
+            self.by_path.insert(load.path.clone(), self.loads.len());
+            return self.loads.push(load);
+        };
+        let known = &mut self.loads[index];
+        if load.arrival() < known.arrival() {
+            *known = load;
+        } else if let (Fate::OnDemand(triggers), Fate::OnDemand(more)) =
+            (&mut known.fate, load.fate)
+        {
+            triggers.extend(more);
+        }
+    }
+
+    pub fn get(&self, real: &Path) -> Option<&Load> {
+        self.by_path.get(real).map(|&index| &self.loads[index])
+    }
+
+    pub fn loads(&self) -> &[Load] {
+        &self.loads
+    }
+
+    /// Reads the file at `index` although it does not arrive, because that is the text `why` is asked
+    /// about; but not where that would be a way round the agent's own refusal.
+    pub fn read_lost(&mut self, index: usize, is_denied: impl Fn(&Path) -> bool) {
+        let (workspace, load) = (self.workspace, &mut self.loads[index]);
+        if load.arrival() != Arrival::Never || load.role == Role::Setting {
+            return;
+        }
+        let is_pointed_to = load.role == Role::Import || load.path != load.found_as;
+        let is_private = || {
+            !load.path.starts_with(workspace.root())
+                || holds_credentials(&load.path)
+                || workspace.is_ignored(&load.path, false)
+                || is_denied(&load.path)
+                || (load.role == Role::Import && is_denied(&load.found_as))
+        };
+        load.source = if is_pointed_to && is_private() {
+            None
+        } else {
+            workspace.source(&load.path).ok().filter(|source| !source.text.contains('\0'))
+        };
+        if load.source.is_none() {
+            load.losses.clear();
+            load.scope = None;
+        }
+    }
+
+    /// The loads: those at launch in the order noted, then those on demand, then the rest.
+    pub fn finish(mut self) -> Vec<Load> {
+        self.loads.sort_by_key(Load::arrival);
+        self.loads
+    }
+}
+
+impl Extend<Load> for Ledger<'_> {
+    fn extend<T: IntoIterator<Item = Load>>(&mut self, loads: T) {
+        loads.into_iter().for_each(|load| self.add(load));
+    }
+}
+
+/// Files that are private even where no `.gitignore` says so.
+fn holds_credentials(path: &Path) -> bool {
+    const STARTS: [&str; 7] =
+        [".env", "id_", ".npmrc", ".netrc", ".pypirc", "credentials", "secrets"];
+    const ENDS: [&str; 6] = [".pem", ".key", ".p12", ".pfx", ".tfvars", ".env"];
+    let name = path.file_name().unwrap_or_default().to_string_lossy().to_lowercase();
+    let is_named_so =
+        STARTS.iter().any(|s| name.starts_with(s)) || ENDS.iter().any(|e| name.ends_with(e));
+    (is_named_so && !name.ends_with(".md"))
+        || path.iter().any(|folder| folder == ".git" || folder == ".ssh")
+}

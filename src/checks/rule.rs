@@ -1,0 +1,126 @@
+//! A rule file: a header of `-- key: value` comments, then one `SELECT`.
+
+use serde::Serialize;
+
+use crate::model::Severity;
+
+/// One check, with its manual.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize)]
+pub struct Rule {
+    /// Its id, such as `IMPORT001`.
+    pub id: String,
+    /// The severity of a row that names none.
+    pub severity: Severity,
+    /// What it finds, in one line.
+    pub summary: String,
+    /// The agent's behaviour that makes that a fault.
+    pub mechanic: String,
+    /// How to mend a row that names no fix.
+    pub fix: String,
+    /// The recordings or documentation that it rests on.
+    pub evidence: String,
+    /// What it leaves alone or cannot see.
+    pub limits: String,
+    /// A project that it fires on, and the change that silences it.
+    pub example: Example,
+    /// The query.
+    pub sql: String,
+}
+
+/// The files of a small project before and after its mending.
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize)]
+pub struct Example {
+    /// The project that the rule fires on.
+    pub before: Vec<ExampleFile>,
+    /// The files that change.
+    pub after: Vec<ExampleFile>,
+}
+
+/// One file of an example: `-- before PATH: NOTE`, then its lines, each after `--` and three spaces.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize)]
+pub struct ExampleFile {
+    /// Its path in the project.
+    pub path: String,
+    /// What text cannot show: `deleted`, `a link to X`, `a folder`, `in UTF-16`, `with hidden text`
+    /// or `repeated N times`.
+    pub note: String,
+    /// Its text.
+    pub text: String,
+}
+
+impl Rule {
+    /// Reads a rule file, or returns the line and nature of its fault.
+    pub fn parse(file: &str) -> Result<Self, (usize, String)> {
+        let mut fields: Vec<(usize, &str, String, String)> = Vec::new();
+        let header = file.split_inclusive('\n').take_while(|line| line.starts_with("--"));
+        let mut length = 0;
+        for (number, line) in (1..).zip(header) {
+            length += line.len();
+            let line = line[2..].trim_end();
+            match (
+                line.strip_prefix("   ").or(line.is_empty().then_some("")),
+                fields.last_mut(),
+                line.split_once(':'),
+            ) {
+                (Some(more), Some((.., body)), _) => body.extend([more, "\n"]),
+                (None, _, Some((key, value))) => {
+                    fields.push((number, key.trim(), value.trim().into(), String::new()))
+                }
+                _ => {
+                    return Err((
+                        number,
+                        "a header line must be `-- key: value`, or go on after three spaces".into(),
+                    ));
+                }
+            }
+        }
+
+        let mut rule = Self {
+            id: String::new(),
+            severity: Severity::Warning,
+            summary: String::new(),
+            mechanic: String::new(),
+            fix: String::new(),
+            evidence: String::new(),
+            limits: String::new(),
+            example: Example::default(),
+            sql: file[length..].trim().to_owned(),
+        };
+        for (line, key, value, body) in fields {
+            let prose = || {
+                body.lines()
+                    .fold(value.clone(), |text, more| text + " " + more.trim())
+                    .trim()
+                    .to_owned()
+            };
+            let file = |path: &str| ExampleFile {
+                path: path.into(),
+                note: value.clone(),
+                text: body.clone(),
+            };
+            match key.split_once(' ').unwrap_or((key, "")) {
+                ("id", "") => rule.id = prose(),
+                ("severity", "") => {
+                    rule.severity = value.parse().map_err(|_| {
+                        (line, "the severity must be error, warning or note".into())
+                    })?;
+                }
+                ("summary", "") => rule.summary = prose(),
+                ("mechanic", "") => rule.mechanic = prose(),
+                ("fix", "") => rule.fix = prose(),
+                ("evidence", "") => rule.evidence = prose(),
+                ("limits", "") => rule.limits = prose(),
+                ("before", path) => rule.example.before.push(file(path)),
+                ("after", path) => rule.example.after.push(file(path)),
+                _ => return Err((line, format!("`{key}` is not a header key"))),
+            }
+        }
+        match [("an id", &rule.id), ("a summary", &rule.summary), ("a query", &rule.sql)]
+            .iter()
+            .find(|(_, v)| v.is_empty())
+        {
+            Some((missing, _)) => Err((1, format!("the rule needs {missing}"))),
+            None => Ok(rule),
+        }
+    }
+}

@@ -1,0 +1,27 @@
+-- id: IMPORT001
+-- severity: error
+-- summary: An import whose target does not exist
+-- mechanic: An `@path` is resolved against the folder of the file that holds it. If nothing is there,
+--   the text stays as it is and nothing is loaded.
+-- fix: Correct the path, or remove the import.
+-- limits: A gitignored target is personal and optional, and only a note. One in the home folder is IMPORT005.
+-- evidence: Recordings imports/path-forms and imports/not-a-file.
+-- before CLAUDE.md:
+--   Follow @docs/style.md in all code.
+-- before guides/style.md:
+--   Indent with tabs.
+-- after CLAUDE.md:
+--   Follow @guides/style.md in all code.
+SELECT path, line, written AS subject,
+       iif(ignored OR target LIKE '%.local.md', 'note', 'error') AS severity,
+       '`' || written || '` imports nothing, because ' || CASE
+           WHEN written LIKE '%*%' THEN 'an import cannot be a glob'
+           WHEN ignored THEN 'the gitignored file is not there'
+           ELSE 'there is no ' || replace(target, repo || '/', '') END AS message,
+       CASE WHEN ignored THEN 'Create the file if you want it; others may have their own.'
+            WHEN candidates = 1 THEN 'The file is now elsewhere: write `' || suggestion || '`.'
+            ELSE 'Did you mean `' || suggestion || '`?' END AS fix,
+       iif(candidates = 1 AND NOT ignored, suggestion, NULL) AS replacement
+FROM imports
+WHERE agent = 'claude' AND outcome = 'missing' AND path_like AND NOT in_code AND arrival <> 'never'
+  AND (written NOT LIKE '@~/%' OR level = 'user')

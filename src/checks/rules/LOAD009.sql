@@ -1,0 +1,25 @@
+-- id: LOAD009
+-- severity: error
+-- summary: A file whose name or place is nearly right
+-- mechanic: Names are exact, in their case too, and rules must end in `.md`. A file with a wrong case
+--   loads on macOS and Windows by luck of the file system, and not on Linux.
+-- fix: Rename or move the file.
+-- limits: Only a warning where the right file exists too, and silent where the same text arrives.
+--   A lower-case `claude.md` or `agents.md` counts only at the top of a project or package.
+-- evidence: Recordings discovery/wrong-case, discovery/local-inside-dot-claude and rules/extensions.
+-- before .claude/rules/style.mdc:
+--   Indent with tabs.
+-- after .claude/rules/style.mdc: deleted
+-- after .claude/rules/style.md:
+--   Indent with tabs.
+WITH miss AS (
+    SELECT l.*, EXISTS (SELECT 1 FROM files r WHERE r.name = l.detail) AS is_taken
+    FROM loads l JOIN files f USING (file_id)
+    WHERE l.cause = 'misnamed' AND coalesce(f.instructions, 1) > 0
+      AND NOT EXISTS (SELECT 1 FROM loads o WHERE o.text_id = l.text_id AND o.agent = l.agent AND o.arrival <> 'never')
+)
+SELECT found_as AS path, 1 AS line, iif(is_taken, 'warning', 'error') AS severity,
+       name || ' is never read; the name that loads is ' || detail AS message,
+       iif(is_taken, 'Move its text to ' || detail || ', or import it from there.', 'Rename it to ' || detail || '.') AS fix,
+       json_array(path, found_as) AS whole_file
+FROM miss

@@ -1,0 +1,228 @@
+//! The commands, and the flags that several of them share.
+
+use std::ffi::OsString;
+use std::path::{Path, PathBuf};
+
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use clap::{Args, CommandFactory, Parser, Subcommand};
+use strum::VariantArray;
+
+use super::{check, install, query, store};
+use crate::engine::{CheckOptions, View, Whyrule};
+use crate::model::{Agent, Error, FailOn, Result};
+use crate::text::closest;
+
+/// What your coding agent is told, what silently never reaches it, and why.
+#[derive(Parser)]
+#[command(
+    name = "whyrule",
+    version,
+    max_term_width = 100,
+    after_help = "Examples:
+  whyrule                          check this project
+  whyrule why \"alwys use pnpm\"     find an instruction, and see whether it arrives
+  whyrule index ~/code             index every repository there
+  whyrule why \"use pnpm\" --all     search them all
+  whyrule install                  let Claude Code run the checks itself"
+)]
+pub struct Arguments {
+    /// The store's file [default: $WHYRULE_DB, else in the platform's data folder]
+    #[arg(long, global = true, value_name = "FILE")]
+    pub db: Option<PathBuf>,
+    #[command(subcommand)]
+    pub command: Command,
+}
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// Report instructions that are lost, stale or contradicted (the default command)
+    Check(check::Check),
+    /// Show the files in load order, and those that do not load with the reason
+    List(check::List),
+    /// Print the very text that reaches the model
+    Context(query::Context),
+    /// Find an instruction by some of its words, and say whether it reaches the model
+    Why(query::Why),
+    /// Index every repository under some folders
+    Index(store::Index),
+    /// Query the index with read-only SQL
+    Sql(store::Sql),
+    /// List the rules, or show one with its SQL
+    Rules(query::Rules),
+    /// Add the hooks to Claude Code's settings, or remove them
+    Install(install::Install),
+    /// Answer one of an agent's events; the installed hooks run this
+    Hook(install::Hook),
+    /// Print a shell's completion script
+    Completions {
+        /// The shell
+        shell: clap_complete::Shell,
+    },
+}
+
+/// Which project to look at, and how to judge it.
+#[derive(Args)]
+pub struct Target {
+    /// Files to report on, each judged in its whole project; or folders to start in
+    #[arg(value_name = "PATH")]
+    paths: Vec<PathBuf>,
+    /// The folder that the agent starts in [default: the working directory]
+    #[arg(long, value_name = "FOLDER")]
+    project: Option<PathBuf>,
+    /// The agent to model; may be repeated
+    #[arg(long, value_name = "NAME", value_delimiter = ',', value_parser = named::<Agent>())]
+    agent: Vec<Agent>,
+    /// Leave out your own files, such as ~/.claude/CLAUDE.md
+    #[arg(long)]
+    no_user: bool,
+    /// Leave out the files of folders below the start folder
+    #[arg(long)]
+    no_subdirs: bool,
+    /// How alike two subjects must be to conflict, from 0 to 1 [default: 0.45]
+    #[arg(long, value_name = "N")]
+    overlap: Option<f64>,
+    /// Rules not to run, separated by commas
+    #[arg(long, value_name = "IDS", value_delimiter = ',')]
+    disable: Vec<String>,
+    /// The mildest severity at which `check` exits with 1 [default: error]
+    #[arg(long, value_name = "SEVERITY", value_parser = named::<FailOn>())]
+    fail_on: Option<FailOn>,
+    /// Say why each finding matters
+    #[arg(long)]
+    pub explain: bool,
+    /// Print JSON
+    #[arg(long, group = "output")]
+    pub json: bool,
+    /// Print the findings as SARIF 2.1.0
+    #[arg(long, group = "output")]
+    pub sarif: bool,
+}
+
+impl Target {
+    /// One run for each start folder that the paths call for.
+    pub fn runs(&self, whyrule: &Whyrule) -> Result<Vec<(View, CheckOptions)>> {
+        let here = self.project.clone().unwrap_or_else(|| ".".into());
+        let root = whyrule.project_root(&here)?;
+        let mut starts: Vec<(PathBuf, Vec<PathBuf>)> = Vec::new();
+        for path in &self.paths {
+            path.symlink_metadata().map_err(|error| missing(path, error))?;
+            let folder = if path.is_dir() {
+                path
+            } else {
+                path.parent().filter(|p| p.is_dir()).unwrap_or(Path::new("."))
+            };
+            let is_here = dunce::canonicalize(folder).is_ok_and(|real| real.starts_with(&root));
+            let (start, only) = match path.is_dir() {
+                true if self.project.is_none() || !is_here => (path.clone(), None),
+                _ if is_here
+                    && !crate::workspace::projects::is_repository(
+                        &whyrule.project_root(folder)?,
+                    ) =>
+                {
+                    (here.clone(), Some(path))
+                }
+                _ if whyrule.project_root(folder)? == root
+                    && (self.project.is_some() || is_under(folder, &here)) =>
+                {
+                    (here.clone(), Some(path))
+                }
+                _ => (whyrule.project_root(outside_dot_claude(folder))?, Some(path)),
+            };
+            match starts
+                .iter_mut()
+                .find(|(known, files)| *known == start && files.is_empty() == only.is_none())
+            {
+                Some((_, files)) => files.extend(only.cloned()),
+                None => starts.push((start, only.cloned().into_iter().collect())),
+            }
+        }
+        if starts.is_empty() {
+            starts.push((here, Vec::new()));
+        }
+        let disable: Vec<_> = self
+            .disable
+            .iter()
+            .map(|id| id.trim().to_owned())
+            .filter(|id| !id.is_empty())
+            .collect();
+        let runs = starts.into_iter().map(|(start, only)| {
+            let view = View {
+                start,
+                agents: self.agent.clone(),
+                user: !self.no_user,
+                subdirs: !self.no_subdirs,
+            };
+            (
+                view,
+                CheckOptions {
+                    only,
+                    overlap: self.overlap,
+                    disable: disable.clone(),
+                    fail_on: self.fail_on,
+                    ..Default::default()
+                },
+            )
+        });
+        Ok(runs.collect())
+    }
+}
+
+fn is_under(folder: &Path, start: &Path) -> bool {
+    dunce::canonicalize(folder)
+        .ok()
+        .zip(dunce::canonicalize(start).ok())
+        .is_some_and(|(folder, start)| folder.starts_with(start))
+}
+
+/// A rule's project is the folder around its `.claude`, which matters where there is no git to say so.
+fn outside_dot_claude(folder: &Path) -> &Path {
+    let around =
+        folder.ancestors().find(|folder| folder.ends_with(".claude")).and_then(Path::parent);
+    around.map_or(
+        folder,
+        |around| if around.as_os_str().is_empty() { Path::new(".") } else { around },
+    )
+}
+
+/// A path that is not there may be a mistyped command.
+fn missing(path: &Path, error: std::io::Error) -> Error {
+    let commands = Arguments::command();
+    match closest(&path.to_string_lossy(), commands.get_subcommands().map(clap::Command::get_name))
+    {
+        Some(command) => {
+            Error::Usage(format!("{}; did you mean `whyrule {command}`?", Error::at(path, error)))
+        }
+        None => Error::at(path, error),
+    }
+}
+
+/// Parses one of the model's enums by its names.
+pub fn named<T>() -> impl TypedValueParser<Value = T>
+where
+    T: VariantArray
+        + Copy
+        + Into<&'static str>
+        + std::str::FromStr<Err = strum::ParseError>
+        + Send
+        + Sync
+        + 'static,
+{
+    PossibleValuesParser::new(T::VARIANTS.iter().map(|&variant| variant.into()))
+        .try_map(|name| name.parse::<T>())
+}
+
+/// Puts `check` in where no command is named.
+pub fn with_default_command(mut words: Vec<OsString>) -> Vec<OsString> {
+    let first = match words.get(1).and_then(|word| word.to_str()) {
+        Some("--db") => 3,
+        Some(word) if word.starts_with("--db=") => 2,
+        _ => 1,
+    };
+    let word = words.get(first).and_then(|word| word.to_str()).unwrap_or_default();
+    if !Command::has_subcommand(word)
+        && !["help", "-h", "--help", "-V", "--version"].contains(&word)
+    {
+        words.insert(1.min(words.len()), "check".into());
+    }
+    words
+}

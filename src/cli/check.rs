@@ -1,0 +1,147 @@
+//! `check` and `list`.
+
+use std::path::PathBuf;
+
+use clap::{Args, ValueEnum};
+use serde_json::json;
+
+use super::Outcome;
+use super::arguments::Target;
+use super::console::Console;
+use crate::engine::{Baseline, CheckOptions, Report, View, Whyrule};
+use crate::model::{Error, Result};
+use crate::report::{ci, findings, fixes, listing, sarif};
+use crate::text::counted;
+
+#[derive(Args)]
+#[command(after_help = "Exits with 0, with 1 for findings, or with 2 for misuse.
+
+Examples:
+  whyrule --fail-on warning        fail on warnings too
+  whyrule CLAUDE.md                only what concerns this file
+  whyrule --diff                   see the safe fixes; --fix applies them
+  whyrule --write-baseline         accept today's findings, and fail only on new ones
+  whyrule --format github          annotate a pull request")]
+pub struct Check {
+    #[command(flatten)]
+    target: Target,
+    /// The output's format
+    #[arg(long, group = "output", value_enum)]
+    format: Option<Format>,
+    /// Apply the fixes that cannot change the meaning, then report what is left
+    #[arg(long)]
+    fix: bool,
+    /// Print those fixes as a diff and change nothing; exit with 1 if there are any
+    #[arg(long, conflicts_with_all = ["output", "write_baseline"])]
+    diff: bool,
+    /// The file of known findings [default: .whyrule-baseline.json in the project, if there]
+    #[arg(long, value_name = "FILE")]
+    baseline: Option<PathBuf>,
+    /// Count the known findings too
+    #[arg(long, conflicts_with_all = ["baseline", "write_baseline"])]
+    no_baseline: bool,
+    /// Record the present findings as known
+    #[arg(long)]
+    write_baseline: bool,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum Format {
+    Text,
+    Json,
+    Sarif,
+    /// Annotations for GitHub Actions
+    Github,
+    /// GitLab's Code Quality report
+    Gitlab,
+}
+
+impl Check {
+    pub fn run(self, whyrule: &Whyrule, console: &Console) -> Result<Outcome> {
+        let unnamed = if self.no_baseline { Baseline::Ignored } else { Baseline::Project };
+        let mut runs = self.target.runs(whyrule)?;
+        for (_, options) in &mut runs {
+            options.baseline = self.baseline.clone().map_or(unnamed.clone(), Baseline::File);
+        }
+        if self.fix || self.diff {
+            let mut has_fixes = false;
+            for (view, options) in &runs {
+                let planned = whyrule.fixes(view, options)?;
+                has_fixes |= !planned.is_empty();
+                if self.diff {
+                    console.print(&fixes::diff(&planned, &console.screen))?;
+                } else {
+                    planned.iter().try_for_each(|fix| fix.apply())?;
+                    console.warn(&fixes::applied(&planned, &console.screen));
+                }
+            }
+            if self.diff {
+                console.warn(if has_fixes { "" } else { "Nothing to fix.\n" });
+                return Ok(Outcome::failing_if(has_fixes));
+            }
+        }
+        if self.write_baseline {
+            for (view, options) in &runs {
+                let (file, count) = whyrule.write_baseline(view, options)?;
+                console.print(&format!(
+                    "Recorded {} in {}.\n",
+                    counted(count, "finding"),
+                    console.screen.path(&file)
+                ))?;
+            }
+            return Ok(Outcome::Success);
+        }
+
+        let report = check_all(whyrule, &runs)?;
+        let flagged = [(self.target.json, Format::Json), (self.target.sarif, Format::Sarif)]
+            .into_iter()
+            .find(|(is_set, _)| *is_set);
+        print(
+            &report,
+            self.format.or(flagged.map(|(_, format)| format)).unwrap_or(Format::Text),
+            self.target.explain,
+            console,
+        )?;
+        Ok(Outcome::failing_if(report.failed))
+    }
+}
+
+fn print(report: &Report, format: Format, explain: bool, console: &Console) -> Result<()> {
+    match format {
+        Format::Text => console.print(&findings::report(report, &console.screen, explain)),
+        Format::Json => console.print_json(report),
+        Format::Sarif => console.print_json(&sarif::log(report, Whyrule::rules(), &report.root)),
+        Format::Github => console.print_data(&ci::github(report, &report.root)),
+        Format::Gitlab => console.print_json(&ci::gitlab(report, &report.root)),
+    }
+}
+
+fn check_all(whyrule: &Whyrule, runs: &[(View, CheckOptions)]) -> Result<Report> {
+    let mut reports = runs.iter().map(|(view, options)| whyrule.check(view, options));
+    let mut merged = reports.next().ok_or_else(|| Error::Usage("nothing to check".into()))??;
+    for report in reports {
+        merged.merge(report?);
+    }
+    Ok(merged)
+}
+
+#[derive(Args)]
+#[command(after_help = "Examples:
+  whyrule list                     what loads from here
+  whyrule list packages/api        what loads for an agent started there")]
+pub struct List {
+    #[command(flatten)]
+    target: Target,
+}
+
+impl List {
+    pub fn run(self, whyrule: &Whyrule, console: &Console) -> Result<Outcome> {
+        let report = check_all(whyrule, &self.target.runs(whyrule)?)?;
+        match self.target {
+            Target { json: true, .. } => console.print_json(&json!({ "version": report.version, "summary": report.summary, "files": report.files })),
+            Target { sarif: true, .. } => print(&report, Format::Sarif, false, console),
+            _ => console.print(&listing::files(&report, &console.screen)),
+        }?;
+        Ok(Outcome::Success)
+    }
+}

@@ -1,0 +1,86 @@
+//! `install`, and the flags of `hook`.
+
+use std::path::PathBuf;
+
+use clap::Args;
+
+use super::Outcome;
+use super::arguments::named;
+use super::console::Console;
+use crate::engine::{InstallScope, Whyrule};
+use crate::model::{FailOn, Result};
+
+#[derive(Args)]
+#[command(after_help = "Examples:
+  whyrule install                  in this project's .claude/settings.json
+  whyrule install --user           for all your projects
+  whyrule install --uninstall      take the hooks out again")]
+pub struct Install {
+    /// Change your own settings, for every project
+    #[arg(long, conflicts_with = "local")]
+    user: bool,
+    /// Change .claude/settings.local.json, which is not shared
+    #[arg(long)]
+    local: bool,
+    /// The project's folder
+    #[arg(long, value_name = "FOLDER", num_args = 0..=1, default_value = ".", default_missing_value = ".")]
+    project: PathBuf,
+    /// Print the resulting settings and change nothing
+    #[arg(long, group = "action")]
+    print: bool,
+    /// Say whether the hooks are installed; exit with 1 if not
+    #[arg(long, group = "action")]
+    status: bool,
+    /// Remove the hooks
+    #[arg(long, group = "action")]
+    uninstall: bool,
+}
+
+impl Install {
+    pub fn run(self, whyrule: &Whyrule, console: &Console) -> Result<Outcome> {
+        let scope = match (self.user, self.local) {
+            (true, _) => InstallScope::User,
+            (_, true) => InstallScope::Local(self.project),
+            _ => InstallScope::Project(self.project),
+        };
+        let installation = whyrule.installation(&scope)?;
+        if self.print {
+            let planned = installation.planned()?;
+            let masked = crate::text::secrets::redact(planned.trim_start_matches('\u{FEFF}'));
+            return console
+                .print_json(&serde_json::from_str::<serde_json::Value>(&masked).unwrap_or_default())
+                .map(|()| Outcome::Success);
+        }
+        let (file, events) = (console.screen.path(installation.path()), installation.events());
+        let message = match (self.status, self.uninstall) {
+            (true, _) if events.is_empty() => {
+                format!("The hooks are not installed in {file}; `whyrule install` adds them.")
+            }
+            (true, _) => format!(
+                "The hooks are installed in {file}: {}.",
+                crate::text::terminal::escape(&events.join(", "))
+            ),
+            (_, true) if installation.uninstall()? => format!("Removed the hooks from {file}."),
+            (_, true) => format!("There are no whyrule hooks in {file}."),
+            _ if installation.install()? => format!(
+                "Installed the hooks in {file}. They take effect when Claude Code next starts."
+            ),
+            _ => format!("The hooks are already installed in {file}."),
+        };
+        console.print(&format!("{message}\n"))?;
+        Ok(Outcome::failing_if(self.status && events.is_empty()))
+    }
+}
+
+#[derive(Args)]
+#[command(
+    after_help = "Reads the event as JSON from standard input. `whyrule install` sets it up."
+)]
+pub struct Hook {
+    /// The event, in place of the one that the payload names
+    #[arg(long, value_name = "NAME")]
+    pub event: Option<String>,
+    /// The mildest severity worth telling the model
+    #[arg(long, value_name = "SEVERITY", value_parser = named::<FailOn>())]
+    pub fail_on: Option<FailOn>,
+}

@@ -1,0 +1,96 @@
+//! The command line: flags in, a report and an outcome out.
+
+mod arguments;
+mod check;
+mod console;
+mod install;
+mod query;
+mod store;
+
+use std::ffi::OsString;
+
+use clap::{CommandFactory, Parser};
+
+use crate::engine::Whyrule;
+use crate::model::{FailOn, Result};
+use crate::text::terminal::escape_lines;
+use crate::workspace::Environment;
+use arguments::{Arguments, Command};
+use console::Console;
+
+/// How a command ended.
+#[derive(Debug)]
+pub enum Outcome {
+    /// It did its job.
+    Success,
+    /// It found what it was asked to fail on.
+    Findings,
+    /// It could not do its job, or `why` found nothing.
+    Misuse,
+    /// The command is `hook`, which is another front end's to answer.
+    Hook {
+        /// The index to use.
+        whyrule: Box<Whyrule>,
+        /// The event, in place of the payload's.
+        event: Option<String>,
+        /// The mildest severity worth telling.
+        least: Option<FailOn>,
+    },
+}
+
+impl Outcome {
+    fn failing_if(has_findings: bool) -> Self {
+        if has_findings { Self::Findings } else { Self::Success }
+    }
+}
+
+/// Runs the command that `words` spell, the program's name first.
+pub fn run(words: Vec<OsString>) -> Outcome {
+    let words = arguments::with_default_command(words);
+    let arguments = match Arguments::try_parse_from(&words) {
+        Ok(arguments) => arguments,
+        // An agent would take the exit code for an objection to its edit.
+        Err(error) if error.use_stderr() && words.get(1).is_some_and(|word| word == "hook") => {
+            return Outcome::Success;
+        }
+        Err(error) => {
+            let _ = error.print();
+            return if error.use_stderr() { Outcome::Misuse } else { Outcome::Success };
+        }
+    };
+    let whyrule = Whyrule::new(Environment::current());
+    let whyrule = arguments.db.into_iter().fold(whyrule, Whyrule::with_store);
+    if let Command::Hook(hook) = arguments.command {
+        return Outcome::Hook {
+            whyrule: Box::new(whyrule),
+            event: hook.event,
+            least: hook.fail_on,
+        };
+    }
+    let console = Console::new(whyrule.environment());
+    let result = dispatch(arguments.command, &whyrule, &console);
+    console.warn(&console.screen.problems(&whyrule.take_problems()));
+    result.unwrap_or_else(|error| {
+        console.warn(&format!("whyrule: {}\n", escape_lines(&error.to_string())));
+        Outcome::Misuse
+    })
+}
+
+fn dispatch(command: Command, whyrule: &Whyrule, console: &Console) -> Result<Outcome> {
+    match command {
+        Command::Check(check) => check.run(whyrule, console),
+        Command::List(list) => list.run(whyrule, console),
+        Command::Context(context) => context.run(whyrule, console),
+        Command::Why(why) => why.run(whyrule, console),
+        Command::Index(index) => index.run(whyrule, console),
+        Command::Sql(sql) => sql.run(whyrule, console),
+        Command::Rules(rules) => rules.run(console),
+        Command::Install(install) => install.run(whyrule, console),
+        Command::Hook(_) => Ok(Outcome::Success),
+        Command::Completions { shell } => {
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut Arguments::command(), "whyrule", &mut script);
+            console.print_data(&String::from_utf8_lossy(&script)).map(|()| Outcome::Success)
+        }
+    }
+}

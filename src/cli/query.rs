@@ -1,0 +1,121 @@
+//! `why`, `context` and `rules`.
+
+use std::path::PathBuf;
+
+use clap::Args;
+
+use super::Outcome;
+use super::arguments::{Target, named};
+use super::console::Console;
+use crate::engine::{Answer, WhyOptions, Whyrule};
+use crate::model::{Agent, Result};
+use crate::report::{listing, rules, why};
+
+#[derive(Args)]
+#[command(after_help = "Exits with 2 if nothing matches.
+
+Examples:
+  whyrule why \"alwys use pnpm\"     typos and loose wording are fine
+  whyrule why \"force push\" --all   in every indexed repository")]
+pub struct Why {
+    /// Some words of the instruction, in quotes
+    #[arg(allow_hyphen_values = true)]
+    text: String,
+    #[command(flatten)]
+    target: Target,
+    /// Search every indexed repository
+    #[arg(long)]
+    all: bool,
+    /// How many different wordings to find [default: 8]
+    #[arg(long, value_name = "N")]
+    limit: Option<usize>,
+}
+
+impl Why {
+    pub fn run(self, whyrule: &Whyrule, console: &Console) -> Result<Outcome> {
+        let mut answer = Answer::default();
+        for (view, check) in self.target.runs(whyrule)? {
+            answer.merge(whyrule.why(
+                &self.text,
+                &view,
+                &WhyOptions { all: self.all, limit: self.limit, check },
+            )?);
+        }
+        if self.target.json {
+            console.print_json(&answer)?;
+        } else {
+            console.print(&why::answer(
+                &answer,
+                &self.text,
+                &console.screen,
+                self.target.explain,
+            ))?;
+        }
+        Ok(if answer.matches.is_empty() { Outcome::Misuse } else { Outcome::Success })
+    }
+}
+
+#[derive(Args)]
+#[command(after_help = "Examples:
+  whyrule context                      the text sent at launch
+  whyrule context --for src/api.ts     and what reading this file adds")]
+pub struct Context {
+    /// A file that the model reads, relative to the start folder; may be repeated
+    #[arg(long = "for", value_name = "FILE")]
+    reads: Vec<PathBuf>,
+    /// The folder that the agent starts in
+    #[arg(long, value_name = "FOLDER", default_value = ".")]
+    project: PathBuf,
+    /// The agent to model
+    #[arg(long, value_name = "NAME", default_value = "claude", value_parser = named::<Agent>())]
+    agent: Agent,
+    /// Leave out your own files, such as ~/.claude/CLAUDE.md
+    #[arg(long)]
+    no_user: bool,
+    /// Print JSON
+    #[arg(long)]
+    json: bool,
+}
+
+impl Context {
+    pub fn run(self, whyrule: &Whyrule, console: &Console) -> Result<Outcome> {
+        let mut context = whyrule.context(&self.project, self.agent, &self.reads)?;
+        for files in [&mut context.launch, &mut context.on_demand] {
+            files.retain(|sent| !(self.no_user && sent.is_personal));
+        }
+        if self.json {
+            console.print_json(&context)
+        } else {
+            console.print(&listing::context(&context, &console.screen))
+        }?;
+        Ok(Outcome::Success)
+    }
+}
+
+#[derive(Args)]
+#[command(after_help = "Examples:
+  whyrule rules                    the catalogue
+  whyrule rules IMPORT001          one rule, with an example and its SQL")]
+pub struct Rules {
+    /// A rule's id
+    id: Option<String>,
+    /// Print JSON
+    #[arg(long)]
+    json: bool,
+    /// Print the whole manual as Markdown
+    #[arg(long, conflicts_with_all = ["id", "json"])]
+    markdown: bool,
+}
+
+impl Rules {
+    pub fn run(self, console: &Console) -> Result<Outcome> {
+        match self.id.as_deref().map(Whyrule::rule).transpose()? {
+            Some(rule) if self.json => console.print_json(rule),
+            Some(rule) => console.print(&rules::one(rule, &console.screen)),
+            None if self.json => console.print_json(&Whyrule::rules()),
+            None if self.markdown => console.print_data(&rules::markdown(Whyrule::rules())),
+            None => console.print(&rules::catalogue(Whyrule::rules(), &console.screen)),
+        }?;
+        Ok(Outcome::Success)
+    }
+}

@@ -1,0 +1,194 @@
+//! The one path from a folder to its findings, which `check`, `index`, `why` and the hook all take.
+
+use std::path::{Path, PathBuf};
+use std::time::SystemTime;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::policy::Policy;
+use super::{Site, View, Whyrule};
+use crate::model::{Agent, Finding, Level, Problem, Result, Snapshot, Source};
+use crate::store::{Database, Publication};
+use crate::text::secrets::redact;
+use crate::workspace::{Inputs, Workspace, lock};
+use crate::{agents, checks, facts, parse};
+
+const MOST_FINDINGS_OF_A_RULE: usize = 5_000;
+/// A longer source line is shown as the part around the subject.
+const LONGEST_SNIPPET: usize = 240;
+
+/// What one run changes about the defaults and the project's configuration.
+#[derive(Debug, Clone, Default)]
+pub struct Overrides {
+    pub overlap: Option<f64>,
+    /// Rule ids in upper case.
+    pub disabled: Vec<String>,
+    /// Texts that stand in for the files at these real paths.
+    pub edits: FxHashMap<PathBuf, String>,
+}
+
+/// One project's facts and findings.
+#[derive(Debug)]
+pub struct Analysis {
+    pub snapshot: Snapshot,
+    pub findings: Vec<Finding>,
+    pub problems: Vec<Problem>,
+    pub policy: Policy,
+    pub inputs: Inputs,
+    scanned_at: SystemTime,
+}
+
+impl Analysis {
+    pub fn publication(&self) -> Publication<'_> {
+        let (snapshot, findings, problems) = (&self.snapshot, &self.findings, &self.problems);
+        Publication {
+            snapshot,
+            findings,
+            problems,
+            inputs: self.inputs.to_bytes(parse::VERSION),
+            scanned_at: self.scanned_at,
+        }
+    }
+}
+
+impl Whyrule {
+    /// The project at `root` as the store keeps it.
+    pub(super) fn analyse_root(&self, root: &Path) -> Result<Analysis> {
+        self.analyse(&Site::at_root(root), &View::of(root), &Overrides::default())
+    }
+
+    pub(super) fn analyse(
+        &self,
+        site: &Site,
+        view: &View,
+        overrides: &Overrides,
+    ) -> Result<Analysis> {
+        let scanned_at = SystemTime::now();
+        let workspace = Workspace::new(&site.root, &self.environment);
+        overrides.edits.iter().for_each(|(path, text)| workspace.pretend(path, text));
+        let policy = Policy::read(&workspace);
+        let idle = lock(&self.judges).pop();
+        // Compiling the rules takes about as long as reading a project, so both happen at once.
+        let (snapshot, judge) = std::thread::scope(|scope| {
+            let compiling = idle.is_none().then(|| scope.spawn(new_judge));
+            let snapshot = self.gather(&workspace, site, view, &policy);
+            (snapshot, idle.map(Ok).or_else(|| compiling?.join().ok()).unwrap_or_else(new_judge))
+        });
+        let judge = judge?;
+
+        let overlap = overrides.overlap.or(policy.overlap).unwrap_or(checks::DEFAULT_OVERLAP);
+        let rules = checks::catalogue()
+            .iter()
+            .filter(|rule| policy.runs(&rule.id) && !overrides.disabled.contains(&rule.id));
+        let mut findings = Vec::new();
+        judge.apart(|| {
+            judge.insert(&snapshot)?;
+            for rule in rules {
+                let found = checks::run(&judge, rule, overlap, MOST_FINDINGS_OF_A_RULE)?;
+                if found.len() == MOST_FINDINGS_OF_A_RULE {
+                    workspace.report(
+                        &site.root,
+                        format!(
+                            "only the first {} findings of {} are listed",
+                            found.len(),
+                            rule.id
+                        ),
+                    );
+                }
+                findings.extend(found);
+            }
+            Ok(())
+        })?;
+        lock(&self.judges).push(judge);
+
+        policy.apply(&workspace, &snapshot, &mut findings);
+        finish(&snapshot, &mut findings);
+        let (inputs, mut problems) = workspace.finish();
+        problems.extend(policy.fault.clone());
+        Ok(Analysis { snapshot, findings, problems, policy, inputs, scanned_at })
+    }
+
+    fn gather(&self, workspace: &Workspace, site: &Site, view: &View, policy: &Policy) -> Snapshot {
+        let chosen = [&view.agents[..], &policy.agents, &[Agent::Claude]]
+            .into_iter()
+            .find(|agents| !agents.is_empty());
+        let surveys = chosen.into_iter().flatten().map(|&agent| {
+            let mut survey = agents::loader(agent).survey(workspace, &site.start);
+            survey.retain(|level| view.shows(level));
+            survey
+        });
+        facts::gather(workspace, &site.start, surveys.collect(), &self.documents)
+    }
+}
+
+impl View {
+    pub(super) fn shows(&self, level: Level) -> bool {
+        (self.user || level != Level::User) && (self.subdirs || level != Level::Nested)
+    }
+}
+
+fn new_judge() -> Result<Database> {
+    let database = Database::in_memory()?;
+    checks::catalogue().iter().try_for_each(|rule| checks::prepare(&database, rule))?;
+    Ok(database)
+}
+
+/// Puts the findings in order, root causes first, drops repeats, and adds their source lines.
+fn finish(snapshot: &Snapshot, findings: &mut Vec<Finding>) {
+    sort(findings);
+    let mut seen = FxHashSet::default();
+    findings.retain(|finding| {
+        let what = finding.subject.clone().unwrap_or_else(|| finding.message.clone());
+        seen.insert((
+            finding.rule.clone(),
+            finding.path.clone(),
+            finding.line,
+            what,
+            finding.related.clone(),
+        ))
+    });
+    let sources: FxHashMap<&Path, &Source> = snapshot
+        .files
+        .iter()
+        .filter_map(|file| Some((file.path.as_path(), &*file.content.as_ref()?.source)))
+        .collect();
+    for finding in findings {
+        let line = |path: &Path, line| {
+            sources.get(path)?.line(line).filter(|text| !text.trim().is_empty())
+        };
+        let is_about_whole = |path: &PathBuf| finding.whole_files.contains(path);
+        let own = line(&finding.path, finding.line)
+            .filter(|_| finding.subject.is_some() || !is_about_whole(&finding.path));
+        finding.snippet = own.map(|text| snippet(text, finding.subject.as_deref()));
+        let related = finding
+            .related
+            .iter()
+            .map(|place| line(&place.path, place.line).filter(|_| !is_about_whole(&place.path)));
+        finding.related_snippets = related.map(|text| Some(snippet(text?, None))).collect();
+        // Names of files and scripts come from outside the masked sources.
+        finding.message = redact(&finding.message).into_owned();
+        finding.fix = redact(&finding.fix).into_owned();
+    }
+}
+
+pub fn sort(findings: &mut [Finding]) {
+    findings.sort_by_cached_key(|finding| {
+        let Finding { severity, rule, path, line, message, .. } = finding;
+        (*severity, checks::group_rank(rule), path.clone(), *line, rule.clone(), message.clone())
+    });
+}
+
+fn snippet(line: &str, subject: Option<&str>) -> String {
+    if line.len() <= LONGEST_SNIPPET {
+        return line.to_owned();
+    }
+    let at = subject
+        .and_then(|subject| memchr::memmem::find(line.as_bytes(), subject.as_bytes()))
+        .unwrap_or(0);
+    let start = line.floor_char_boundary(at.saturating_sub(LONGEST_SNIPPET / 4));
+    format!(
+        "{}{}",
+        if start > 0 { "…" } else { "" },
+        crate::text::shorten(&line[start..], LONGEST_SNIPPET)
+    )
+}

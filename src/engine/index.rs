@@ -1,0 +1,177 @@
+//! `index`: finds every project under some folders and stores them all, in parallel.
+
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
+use std::sync::Mutex;
+
+use rayon::prelude::*;
+use serde::Serialize;
+
+use super::{Whyrule, real};
+use crate::model::{Error, Problem, Result};
+use crate::search;
+use crate::store::{Database, Patience, RepoSummary};
+use crate::workspace::lock;
+use crate::workspace::projects::{self, is_repository};
+
+/// How far to look for repositories in a folder that another repository ignores.
+const DEPTH_IN_IGNORED_FOLDERS: usize = 2;
+
+/// A step of [`Whyrule::index`].
+#[derive(Debug, Clone, Copy)]
+pub enum IndexProgress<'a> {
+    /// So many more repositories were found.
+    Found(usize),
+    /// This one is done.
+    Done(&'a Path),
+}
+
+/// What [`Whyrule::index`] did.
+#[derive(Debug, Clone, Default, Serialize)]
+pub struct IndexSummary {
+    /// The repositories under the roots, those with the worst findings first.
+    pub repos: Vec<RepoSummary>,
+    /// How many were new or had changed.
+    pub indexed: usize,
+    /// How many were as stored.
+    pub unchanged: usize,
+    /// How many were gone, and were dropped.
+    pub dropped: usize,
+}
+
+impl Whyrule {
+    /// Indexes every project at or under `roots`, and drops those that are gone from there.
+    /// A root inside a repository stands for that repository.
+    pub fn index(
+        &self,
+        roots: &[PathBuf],
+        progress: &(dyn Fn(IndexProgress) + Sync),
+    ) -> Result<IndexSummary> {
+        let roots: Vec<_> =
+            roots.iter().map(|root| Ok(self.site(root)?.start)).collect::<Result<_>>()?;
+        self.with_database(Patience::Wait, |database| {
+            database.verify()?;
+            self.catch_up(database, None)?;
+            let (mut summary, mut seen, mut problems) =
+                (IndexSummary::default(), BTreeSet::new(), Vec::new());
+            let mut found = Vec::new();
+            for root in &roots {
+                let under = projects::under(
+                    root,
+                    usize::MAX,
+                    |folder| self.is_project(folder),
+                    &mut problems,
+                );
+                let around = root.ancestors().find(|folder| is_repository(folder));
+                // Inside a repository, a folder with a memory file is a package and no project.
+                let own: Vec<_> = under
+                    .into_iter()
+                    .filter(|project| around.is_none() || is_repository(project))
+                    .collect();
+                found.extend(
+                    around.filter(|_| own.is_empty()).map(Path::to_owned).into_iter().chain(own),
+                );
+            }
+            let shared = Mutex::new(&mut *database);
+            while !found.is_empty() {
+                found.retain(|project| seen.insert(project.clone()));
+                progress(IndexProgress::Found(found.len()));
+                let results: Vec<_> = found
+                    .par_iter()
+                    .with_max_len(1)
+                    .map(|project| {
+                        self.index_one(&shared, project)
+                            .inspect(|_| progress(IndexProgress::Done(project)))
+                    })
+                    .collect::<Result<_>>()?;
+                summary.indexed += results.iter().filter(|(has_changed, _)| *has_changed).count();
+                found = results.into_iter().flat_map(|(_, inner)| inner).collect();
+            }
+            summary.unchanged = seen.len() - summary.indexed;
+
+            let names: BTreeSet<_> = seen.iter().map(|project| project.to_string_lossy()).collect();
+            let is_missed = |stored: &PathBuf| {
+                roots.iter().any(|root| stored.starts_with(root))
+                    && !names.contains(&stored.to_string_lossy())
+            };
+            for stored in database.roots()?.into_iter().filter(is_missed) {
+                // One that the walk does not reach, but that a hook or `why` stored, stays and stays fresh.
+                if self.site(&stored).is_ok_and(|site| site.is_project && site.root == stored) {
+                    self.refresh(database, &stored)?;
+                } else {
+                    database.remove(&stored)?;
+                    summary.dropped += 1;
+                }
+            }
+            self.note(problems);
+            let location = self.location()?;
+            let _one_search_writer = location.lock("search", Patience::Wait)?;
+            search::update(database, &location.search_folder())?;
+            summary.repos = database.repos()?;
+            summary.repos.retain(|summary| names.contains(&summary.repo.to_string_lossy()));
+            Ok(summary)
+        })
+    }
+
+    /// Returns whether the project had changed, and the repositories inside it.
+    fn index_one(
+        &self,
+        database: &Mutex<&mut Database>,
+        root: &Path,
+    ) -> Result<(bool, Vec<PathBuf>)> {
+        let stored = self.stored_inputs(&lock(database), root)?;
+        let (has_changed, inputs) =
+            match stored.filter(|(inputs, _)| inputs.are_unchanged(&self.environment)) {
+                Some((inputs, problems)) => {
+                    self.note(problems);
+                    (false, inputs)
+                }
+                None => match self.analyse_root(root) {
+                    Ok(analysis) => {
+                        self.publish(&lock(database), &analysis)?;
+                        (true, analysis.inputs)
+                    }
+                    Err(error) => {
+                        self.note([Problem {
+                            path: root.into(),
+                            message: format!("not indexed: {error}"),
+                        }]);
+                        return Ok((false, Vec::new()));
+                    }
+                },
+            };
+        let inner = inputs.unlisted().flat_map(|folder| {
+            projects::under(folder, DEPTH_IN_IGNORED_FOLDERS, is_repository, &mut Vec::new())
+        });
+        Ok((has_changed, inner.collect()))
+    }
+
+    /// Purges the repositories at or under `root` from the store and the search index. Returns their paths.
+    pub fn forget(&self, root: &Path) -> Result<Vec<PathBuf>> {
+        // The folder may be long gone.
+        let root = real(root)
+            .or_else(|_| std::path::absolute(root).map_err(|error| Error::at(root, error)))?;
+        let root = path_clean::clean(root);
+        self.with_database(Patience::Wait, |database| {
+            let location = self.location()?;
+            location
+                .markers()
+                .into_iter()
+                .filter(|marker| marker.root.starts_with(&root))
+                .for_each(|marker| marker.clear());
+            let mut forgotten = database.roots()?;
+            forgotten.retain(|stored| stored.starts_with(&root));
+            if forgotten.is_empty() {
+                return Err(Error::at(
+                    &root,
+                    "no repository at or under this path is in the store",
+                ));
+            }
+            forgotten.iter().try_for_each(|stored| database.remove(stored))?;
+            let _one_search_writer = location.lock("search", Patience::Wait)?;
+            search::rebuild(database, &location.search_folder())?;
+            database.scrub()?;
+            Ok(forgotten)
+        })
+    }
+}

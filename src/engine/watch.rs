@@ -1,0 +1,134 @@
+//! What a running agent should hear, when it starts and when it has written a file.
+//! Nothing here waits for the store: what cannot be stored at once is left as a marker.
+
+use std::path::{Path, PathBuf};
+
+use path_clean::PathClean;
+
+use super::analysis::{Analysis, Overrides};
+use super::baseline::{Baseline, fingerprint};
+use super::{Site, View, Whyrule, real};
+use crate::agents::is_instruction_path;
+use crate::model::{Finding, Result};
+use crate::parse::config;
+use crate::parse::import_attempts::is_document;
+use crate::store::{Database, Patience};
+use crate::workspace::is_manifest;
+
+/// Findings for an agent to hear.
+#[derive(Debug, Clone, Default)]
+pub struct Alert {
+    /// The folder that the agent started in.
+    pub start: PathBuf,
+    /// The findings that the project's baseline does not hold.
+    pub findings: Vec<Finding>,
+}
+
+impl Whyrule {
+    /// The findings for an agent that has started in `start`. The store is brought up to date.
+    pub fn session_started(&self, start: &Path) -> Result<Alert> {
+        let site = self.site(start)?;
+        if !site.is_project {
+            return Ok(Alert::default());
+        }
+        alert(&site, self.analyse_and_store(&site, self.open_at_once().as_ref())?.findings)
+    }
+
+    /// The findings that concern `file`, which an agent started in `start` has just written.
+    /// For a manifest those are the findings that the write caused. The store is brought up to date.
+    pub fn file_written(&self, start: &Path, file: &Path, is_new: bool) -> Result<Alert> {
+        let mut site = self.site(start)?;
+        let written = site.start.join(file).clean();
+        let written = written
+            .parent()
+            .and_then(|folder| real(folder).ok())
+            .zip(written.file_name())
+            .map_or(written.clone(), |(f, n)| f.join(n));
+        let target = real(&written).unwrap_or_else(|_| written.clone());
+        let is_named = is_instruction_path(&written) || is_instruction_path(&target);
+        if is_named && !(site.is_project && written.starts_with(&site.root)) {
+            let own = written.parent().and_then(|folder| self.site(folder).ok());
+            let is_shared = self
+                .environment
+                .home()
+                .is_some_and(|home| written.starts_with(home.join(".claude")));
+            site = own
+                .filter(|own| own.is_project && !is_shared && !site.start.starts_with(&own.root))
+                .map_or(site, |own| Site::at_root(&own.root));
+        }
+        if !site.is_project {
+            return Ok(Alert::default());
+        }
+
+        let database = self.open_at_once();
+        let is_manifest = is_manifest(&written) || written.ends_with(config::FILE_NAME);
+        if !is_named
+            && !is_manifest
+            && database
+                .as_ref()
+                .is_some_and(|database| self.is_unrelated(database, &site.root, &target))
+        {
+            if is_new && written.starts_with(&site.root) {
+                self.location()?.mark(&site.root)?;
+            }
+            return Ok(Alert::default());
+        }
+        let former = database
+            .as_ref()
+            .filter(|_| is_manifest)
+            .and_then(|database| database.findings(&site.root).ok());
+        let former: Vec<_> =
+            former.iter().flatten().map(|finding| fingerprint(finding, &site.root)).collect();
+        let mut findings = self.analyse_and_store(&site, database.as_ref())?.findings;
+        findings.retain(|finding| {
+            [&written, &target].iter().any(|path| finding.concerns(path, 1..=u32::MAX))
+                && !former.contains(&fingerprint(finding, &site.root))
+        });
+        alert(&site, findings)
+    }
+
+    fn open_at_once(&self) -> Option<Database> {
+        self.location().ok()?.open(Patience::None).ok()
+    }
+
+    /// Whether the store shows that nothing imports `file`.
+    fn is_unrelated(&self, database: &Database, root: &Path, file: &Path) -> bool {
+        // Documents are what gets imported, so for one it is worth making sure that the store is not behind.
+        let is_current = || match self.stored_inputs(database, root) {
+            Ok(Some((inputs, _))) => inputs.reads_are_unchanged(&self.environment, |_| true),
+            _ => false,
+        };
+        database.holds(root).unwrap_or(false)
+            && !database.knows(root, file).unwrap_or(true)
+            && (!is_document(&file.to_string_lossy()) || is_current())
+    }
+
+    fn analyse_and_store(&self, site: &Site, database: Option<&Database>) -> Result<Analysis> {
+        // The marker comes first, so that it is there whatever happens next.
+        let markers = self.location().ok().map(|location| {
+            let _ = location.mark(&site.root);
+            location.markers()
+        });
+        let analysis = self.analyse(site, &View::of(&site.start), &Overrides::default())?;
+        let is_stored = match database {
+            Some(database) if site.start == site.root => self.publish(database, &analysis).is_ok(),
+            // The store holds the view from the root; without it, every later edit would look related.
+            Some(database) if !database.holds(&site.root).unwrap_or(true) => {
+                self.refresh(database, &site.root).is_ok()
+            }
+            _ => false,
+        };
+        markers
+            .into_iter()
+            .flatten()
+            .filter(|marker| is_stored && marker.root == site.root)
+            .for_each(|marker| marker.clear());
+        Ok(analysis)
+    }
+}
+
+fn alert(site: &Site, mut findings: Vec<Finding>) -> Result<Alert> {
+    // A broken baseline hides nothing.
+    let _ = Baseline::Project.subtract(&site.root, &mut findings);
+    Ok(Alert { start: site.start.clone(), findings })
+}

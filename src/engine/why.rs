@@ -1,0 +1,324 @@
+//! `why`: finds a half-remembered instruction, and joins it with its arrival and its findings.
+
+use std::path::{Path, PathBuf};
+
+use rustc_hash::{FxHashMap, FxHashSet};
+use serde::Serialize;
+
+use super::check::Selection;
+use super::{CheckOptions, Site, View, Whyrule};
+use crate::checks;
+use crate::model::{Agent, Arrival, Error, Finding, Level, Result, Severity, lossy_path};
+use crate::search::{self, Among};
+use crate::store::{Database, Occurrence, Patience};
+use crate::text::words::words;
+
+const DEFAULT_WORDINGS: usize = 8;
+/// With this many texts outside the search index, adding them is cheaper than covering them each time.
+const BACKLOG_WORTH_A_COMMIT: usize = 24;
+/// Across all repositories, so many of those in the answer are checked in full; of the rest, the file itself.
+const REPOS_CHECKED_IN_FULL: usize = 3;
+
+/// How to search.
+#[derive(Debug, Clone, Default)]
+pub struct WhyOptions {
+    /// Search every indexed repository, and not just the project around the start folder.
+    pub all: bool,
+    /// How many different wordings to return, if not eight. Each comes with all its copies.
+    pub limit: Option<usize>,
+    /// Which files to search, and how to judge them.
+    pub check: CheckOptions,
+}
+
+/// The instructions that match, best first.
+#[derive(Debug, Clone, Default, Serialize)]
+pub struct Answer {
+    /// Copies of one wording stand together.
+    pub matches: Vec<Match>,
+    /// Whether every indexed repository was searched.
+    #[serde(skip)]
+    pub searched_all: bool,
+}
+
+/// One instruction in one place.
+#[derive(Debug, Clone, Serialize)]
+pub struct Match {
+    /// The repository.
+    #[serde(serialize_with = "lossy_path")]
+    pub repo: PathBuf,
+    /// The file.
+    #[serde(serialize_with = "lossy_path")]
+    pub path: PathBuf,
+    /// The instruction's first line.
+    pub line: u32,
+    /// Its last line.
+    pub end_line: u32,
+    /// What it says.
+    pub text: String,
+    /// The headings above it.
+    pub heading: String,
+    /// When it reaches the model.
+    pub arrival: Arrival,
+    /// When or why not, in words; `None` only at launch.
+    pub reason: Option<String>,
+    /// The findings that bear on it.
+    pub findings: Vec<Finding>,
+    /// The gist of the arrival and the findings.
+    pub verdict: Verdict,
+    /// Copies of one wording share this number, from 1.
+    pub group: usize,
+    /// How well it matches, about 1 at best.
+    pub score: f32,
+}
+
+/// The first thing that stands between an instruction and its being followed, least serious first.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Verdict {
+    /// Nothing stops it.
+    Clear,
+    /// It arrives only after certain reads.
+    OnDemand,
+    /// It arrives, but only a hook or a deny rule could guarantee it, or it is too vague to check.
+    NotGuaranteed,
+    /// It arrives, but names a path or command that is gone.
+    Stale,
+    /// It arrives, but something else says otherwise.
+    Contradicted,
+    /// It never arrives.
+    Never,
+}
+
+/// One search in one database.
+struct Question<'a> {
+    text: &'a str,
+    view: &'a View,
+    options: &'a WhyOptions,
+    selection: Selection,
+    disabled: Vec<String>,
+}
+
+impl Whyrule {
+    /// Searches the project around `view.start`, refreshed first, or every indexed repository if
+    /// `options.all` is set or the start folder lies in no project. `text` is taken as plain words.
+    pub fn why(&self, text: &str, view: &View, options: &WhyOptions) -> Result<Answer> {
+        if words(text).is_empty() {
+            return Err(Error::Usage("give some words of the instruction, as in: whyrule why \"run tests before pushing\"".into()));
+        }
+        let (site, overrides) = (self.site(&view.start)?, options.check.overrides()?);
+        let selection = Selection::of(&options.check.only)?;
+        let question =
+            Question { text, view, options, selection, disabled: overrides.disabled.clone() };
+        if options.all || !site.is_project {
+            let matches = self.with_database(Patience::Wait, |database| {
+                self.ask_everywhere(&question, &site, database)
+            })?;
+            return Ok(Answer { matches, searched_all: true });
+        }
+
+        let is_as_stored = site.start == site.root
+            && overrides.overlap.is_none()
+            && view.agents.iter().all(|&a| a == Agent::Claude);
+        if is_as_stored {
+            match self.with_database(Patience::Briefly, |database| {
+                self.ask_stored(&question, &site.root, database)
+            }) {
+                Ok(matches) => return Ok(Answer { matches, searched_all: false }),
+                Err(error) => self
+                    .note([self.store_problem(format!("answering without it: {}", error.cause()))]),
+            }
+        }
+        let analysis = self.analyse(&site, view, &overrides)?;
+        let database = Database::in_memory()?;
+        self.publish(&database, &analysis)?;
+        Ok(Answer {
+            matches: question.ask(&database, None, Some(&site.root))?,
+            searched_all: false,
+        })
+    }
+
+    fn ask_stored(
+        &self,
+        question: &Question,
+        root: &Path,
+        database: &Database,
+    ) -> Result<Vec<Match>> {
+        self.refresh(database, root)?;
+        let folder = self.settled_search_folder(database)?;
+        question.ask(database, Some(&folder), Some(root))
+    }
+
+    /// Searches, and searches again as long as the answer came from a file that has since changed.
+    fn ask_everywhere(
+        &self,
+        question: &Question,
+        site: &Site,
+        database: &Database,
+    ) -> Result<Vec<Match>> {
+        self.catch_up(database, None)?;
+        let mut checked = FxHashSet::default();
+        if site.is_project && (database.holds(&site.root)? || database.roots()?.is_empty()) {
+            self.refresh(database, &site.root)?;
+            checked.insert(site.root.clone());
+        }
+        loop {
+            let matches =
+                question.ask(database, Some(&self.settled_search_folder(database)?), None)?;
+            let mut has_changed = false;
+            for found in &matches {
+                if !checked.insert(found.repo.clone()) {
+                    continue;
+                }
+                let is_shown = |path: &Path| matches.iter().any(|other| other.path == path);
+                let looks_fresh = checked.len() > REPOS_CHECKED_IN_FULL
+                    && self
+                        .stored_inputs(database, &found.repo)?
+                        .is_some_and(|(i, _)| i.reads_are_unchanged(&self.environment, is_shown));
+                has_changed |= !looks_fresh && self.refresh(database, &found.repo)?;
+            }
+            if !has_changed {
+                return Ok(matches);
+            }
+        }
+    }
+
+    /// The search index's folder, brought level first if it is far behind and nobody else is writing it.
+    fn settled_search_folder(&self, database: &Database) -> Result<PathBuf> {
+        let location = self.location()?;
+        let folder = location.search_folder();
+        if search::backlog(database, &folder)? >= BACKLOG_WORTH_A_COMMIT
+            && let Ok(_one_search_writer) = location.lock("search", Patience::None)
+            && let Err(error) = search::update(database, &folder)
+        {
+            self.note([self.store_problem(error.to_string())]);
+        }
+        Ok(folder)
+    }
+}
+
+impl Question<'_> {
+    fn ask(
+        &self,
+        database: &Database,
+        folder: Option<&Path>,
+        root: Option<&Path>,
+    ) -> Result<Vec<Match>> {
+        database.apart(|| {
+            let among = match root {
+                Some(root) => Among::Only(database.texts_where(root, |path, level| {
+                    self.view.shows(level) && self.selection.has(path)
+                })?),
+                None if self.view.user => Among::AllBut(Vec::new()),
+                None => Among::AllBut(database.user_texts()?),
+            };
+            let agent = self.view.agents.first().copied().unwrap_or(Agent::Claude);
+            let mut findings: FxHashMap<PathBuf, Vec<Finding>> = FxHashMap::default();
+            let mut matches = Vec::new();
+            let hits = search::search(
+                database,
+                folder,
+                self.text,
+                &among,
+                self.options.limit.unwrap_or(DEFAULT_WORDINGS),
+            )?;
+            for (group, hit) in (1..).zip(hits) {
+                let mut copies = Vec::new();
+                for (text_id, ordinal) in hit.copies {
+                    copies.extend(database.occurrences(text_id, ordinal, agent, root)?);
+                }
+                copies.retain(|copy| self.view.shows(copy.level) && self.selection.has(&copy.path));
+                copies.sort_by_key(|copy| copy.arrival);
+                // The user's own files are stored with every repository, and are shown once.
+                let mut seen = FxHashSet::default();
+                for copy in copies
+                    .into_iter()
+                    .filter(|copy| seen.insert((copy.path.clone(), copy.line, copy.arrival)))
+                {
+                    if !findings.contains_key(&copy.repo) {
+                        findings.insert(copy.repo.clone(), self.findings(database, &copy.repo)?);
+                    }
+                    matches.push(Match::new(&findings[&copy.repo], copy, group, hit.score));
+                }
+            }
+            Ok(matches)
+        })
+    }
+
+    fn findings(&self, database: &Database, root: &Path) -> Result<Vec<Finding>> {
+        let mut hidden = Vec::new();
+        for level in
+            [Level::User, Level::Nested].into_iter().filter(|&level| !self.view.shows(level))
+        {
+            hidden.extend(database.files_at(root, level)?);
+        }
+        let mut findings = database.findings(root)?;
+        findings.retain(|finding| {
+            let other_sides = finding
+                .related
+                .iter()
+                .filter(|_| finding.rule.starts_with("CONFLICT"))
+                .map(|place| &place.path);
+            !self.disabled.contains(&finding.rule)
+                && !other_sides.chain([&finding.path]).any(|path| hidden.contains(path))
+        });
+        Ok(findings)
+    }
+}
+
+impl Answer {
+    /// Adds the answer from another start folder or project.
+    pub fn merge(&mut self, other: Self) {
+        let groups = self.matches.iter().map(|found| found.group).max().unwrap_or(0);
+        self.matches.extend(
+            other.matches.into_iter().map(|found| Match { group: found.group + groups, ..found }),
+        );
+        self.matches.sort_by(|a, b| b.score.total_cmp(&a.score));
+        self.searched_all |= other.searched_all;
+    }
+}
+
+impl Match {
+    fn new(findings: &[Finding], found: Occurrence, group: usize, score: f32) -> Self {
+        let Occurrence { repo, path, line, end_line, text, heading, arrival, reason, .. } = found;
+        let bearing = findings.iter().filter(|finding| finding.concerns(&path, line..=end_line));
+        let mechanic = |finding: &Finding| {
+            checks::find(&finding.rule).map(|rule| rule.mechanic.clone()).unwrap_or_default()
+        };
+        let findings: Vec<_> = bearing
+            .map(|finding| Finding { mechanic: mechanic(finding), ..finding.clone() })
+            .collect();
+        let by_arrival = match arrival {
+            Arrival::Launch => Verdict::Clear,
+            Arrival::OnDemand => Verdict::OnDemand,
+            Arrival::Never => Verdict::Never,
+        };
+        let verdict = findings.iter().map(Verdict::of).fold(by_arrival, Verdict::max);
+        Self {
+            repo,
+            path,
+            line,
+            end_line,
+            text,
+            heading,
+            arrival,
+            reason,
+            findings,
+            verdict,
+            group,
+            score,
+        }
+    }
+}
+
+impl Verdict {
+    fn of(finding: &Finding) -> Self {
+        match finding.rule.as_str() {
+            "CONFLICT003" => Self::Clear,
+            "ENFORCE004" | "ENFORCE005" => Self::Stale,
+            "IMPORT001" if finding.severity != Severity::Note => Self::Stale,
+            rule if rule.starts_with("CONFLICT") => Self::Contradicted,
+            rule if rule.starts_with("ENFORCE") => Self::NotGuaranteed,
+            _ => Self::Clear,
+        }
+    }
+}

@@ -1,0 +1,64 @@
+//! A project's `.whyrule.toml`.
+
+use std::collections::BTreeMap;
+
+use serde::Deserialize;
+use toml::Spanned;
+
+use crate::model::Agent;
+use crate::text::closest;
+use crate::text::lines::Lines;
+
+/// The name of the file, in the project's root.
+pub const FILE_NAME: &str = ".whyrule.toml";
+
+/// What a project has chosen, as written.
+#[derive(Debug, Default, Deserialize)]
+#[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
+pub struct ConfigFile {
+    /// The mildest severity that fails `check`.
+    pub fail_on: Option<crate::model::FailOn>,
+    /// How alike two subjects must be to conflict.
+    pub overlap: Option<Spanned<f64>>,
+    /// The agents to check for.
+    pub agents: Vec<Agent>,
+    /// Gitignore patterns of files whose findings are dropped.
+    pub exclude: Vec<String>,
+    /// Gitignore patterns of fixtures, vendored and generated files that are checked all the same.
+    pub include: Vec<String>,
+    /// Each rule's severity, or `off`.
+    pub rules: BTreeMap<Spanned<String>, Choice>,
+}
+
+/// What a project makes of one rule.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Choice {
+    /// Its findings are errors.
+    Error,
+    /// They are warnings.
+    Warning,
+    /// They are notes.
+    Note,
+    /// It does not run.
+    Off,
+}
+
+/// Reads the file, or returns the line and nature of its first fault.
+pub fn parse(text: &str) -> Result<ConfigFile, (u32, String)> {
+    toml::from_str(text).map_err(|error| {
+        let line = Lines::of(text).number_at(error.span().map_or(0, |span| span.start));
+        // Serde words an unknown name as: unknown field `x`, expected one of `a`, `b`.
+        let mut names = error.message().split('`').skip(1).step_by(2);
+        let near = names
+            .next()
+            .filter(|_| error.message().starts_with("unknown"))
+            .and_then(|typed| closest(typed, names));
+        (
+            line,
+            near.map_or(error.message().to_owned(), |near| {
+                format!("{}; did you mean `{near}`?", error.message())
+            }),
+        )
+    })
+}

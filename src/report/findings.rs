@@ -1,0 +1,120 @@
+//! Findings for a person: the source line with the fault marked, and the fix beneath.
+
+use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet};
+
+use super::{DIM, GOOD, Screen, paint, style_of};
+use crate::engine::Report;
+use crate::model::{Finding, Severity};
+use crate::text::counted;
+use crate::text::terminal::escape;
+
+const MOST_RELATED_SHOWN: usize = 6;
+
+/// The whole of `check`.
+pub fn report(report: &Report, screen: &Screen, explain: bool) -> String {
+    let findings: String =
+        report.findings.iter().map(|one| finding(one, screen, explain) + "\n").collect();
+    let summary = &report.summary;
+    let counts = [
+        (Severity::Error, summary.errors),
+        (Severity::Warning, summary.warnings),
+        (Severity::Note, summary.notes),
+    ];
+    let counts = counts
+        .iter()
+        .filter(|(_, count)| *count > 0)
+        .map(|(kind, count)| paint(style_of(*kind), counted(*count, kind.as_str())));
+    let mut verdict = counts.collect::<Vec<_>>().join(", ");
+    if verdict.is_empty() {
+        verdict =
+            paint(GOOD, if summary.baselined > 0 { "No new findings" } else { "No findings" });
+    }
+    let mut closing = match summary.files {
+        0 if report.findings.is_empty() => {
+            format!("No instruction files found for {}.\n", screen.path(&report.root))
+        }
+        files => format!(
+            "{verdict} in {}; {} at launch.\n",
+            counted(files, "instruction file"),
+            loads(summary.lines_at_launch)
+        ),
+    };
+    if summary.baselined > 0 {
+        closing += &paint(
+            DIM,
+            format!("The baseline hides {}.\n", counted(summary.baselined, "known finding")),
+        );
+    }
+    let fixable = report.findings.iter().filter(|finding| finding.replacement.is_some()).count();
+    if fixable > 0 {
+        closing += &paint(DIM, format!("`whyrule --fix` mends {fixable} of them.\n"));
+    }
+    findings + &closing
+}
+
+/// "N lines load".
+pub(super) fn loads(lines: usize) -> String {
+    format!("{} load{}", counted(lines, "line"), if lines == 1 { "s" } else { "" })
+}
+
+/// One finding, ending in a line end.
+pub fn finding(finding: &Finding, screen: &Screen, explain: bool) -> String {
+    let narrowed = |by: usize| Screen {
+        width: screen.width.map(|width| width.saturating_sub(by).max(30)),
+        ..screen.clone()
+    };
+    let wrap = |text: &str, by| narrowed(by).wrapped(text, "").trim_end().to_owned();
+    let level = match finding.severity {
+        Severity::Error => Level::ERROR,
+        Severity::Warning => Level::WARNING,
+        Severity::Note => Level::INFO.with_name("note"),
+    };
+    let title =
+        level.secondary_title(wrap(&finding.message, finding.rule.len() + 11)).id(&finding.rule);
+    let mut group = Group::with_title(title);
+    let own = (
+        &finding.path,
+        finding.line,
+        &finding.snippet,
+        finding.subject.as_deref(),
+        AnnotationKind::Primary,
+    );
+    let related = finding.related.iter().zip(&finding.related_snippets).take(MOST_RELATED_SHOWN);
+    let related = related
+        .map(|(place, snippet)| (&place.path, place.line, snippet, None, AnnotationKind::Context));
+    let mut unquoted = Vec::new();
+    for (path, line, snippet, subject, kind) in std::iter::once(own).chain(related) {
+        let name = screen.path(path);
+        match snippet {
+            Some(snippet) => {
+                let text = escape(snippet).into_owned();
+                let marked = subject.map(escape).and_then(|subject| {
+                    text.find(&*subject).map(|start| start..start + subject.len())
+                });
+                let span =
+                    marked.unwrap_or(text.len() - text.trim_start().len()..text.trim_end().len());
+                group = group.element(
+                    Snippet::source(text)
+                        .line_start(line as usize)
+                        .path(name)
+                        .annotation(kind.span(span)),
+                );
+            }
+            None if kind == AnnotationKind::Primary => {
+                group = group.element(Origin::path(name).line(line as usize))
+            }
+            None => unquoted.push(if line > 1 { format!("{name}:{line}") } else { name }),
+        }
+    }
+    let more = finding.related.len().saturating_sub(MOST_RELATED_SHOWN);
+    unquoted.extend((more > 0).then(|| format!("and {more} more")));
+    let notes = [
+        ("see", unquoted.join(", ")),
+        ("why", if explain { finding.mechanic.clone() } else { String::new() }),
+        ("fix", finding.fix.clone()),
+    ];
+    for (name, text) in notes.into_iter().filter(|(_, text)| !text.is_empty()) {
+        group = group.element(Level::HELP.with_name(name).message(wrap(&text, 12)));
+    }
+    Renderer::styled().term_width(screen.width.unwrap_or(300)).render(&[group]) + "\n"
+}

@@ -1,0 +1,64 @@
+//! The summary of `index`.
+
+use std::time::Duration;
+
+use serde_json::Value;
+
+use super::{Screen, table};
+use crate::engine::IndexSummary;
+use crate::store::{RepoSummary, Table};
+use crate::text::counted;
+
+const MOST_REPOS_SHOWN: usize = 20;
+
+/// The repositories with the worst findings, and the totals.
+pub fn summary(summary: &IndexSummary, took: Duration, screen: &Screen) -> String {
+    let troubled: Vec<_> =
+        summary.repos.iter().filter(|repo| repo.errors + repo.warnings > 0).collect();
+    let row = |repo: &&RepoSummary| {
+        let counts = [repo.errors, repo.warnings, repo.notes, repo.files, repo.instructions];
+        std::iter::once(screen.path(&repo.repo).into()).chain(counts.map(Value::from)).collect()
+    };
+    let ranking = Table {
+        columns: ["repository", "errors", "warnings", "notes", "files", "instructions"]
+            .map(Into::into)
+            .into(),
+        rows: troubled.iter().take(MOST_REPOS_SHOWN).map(row).collect(),
+        truncated: false,
+    };
+    let mut text = if troubled.is_empty() { String::new() } else { table::grid(&ranking, screen) };
+    if troubled.len() > MOST_REPOS_SHOWN {
+        text += &format!(
+            "{} more have findings; --json lists them all.\n",
+            troubled.len() - MOST_REPOS_SHOWN
+        );
+    }
+    let total = |count: fn(&RepoSummary) -> u32, noun| {
+        counted(summary.repos.iter().map(|repo| count(repo) as usize).sum(), noun)
+    };
+    let changes = [
+        (summary.indexed, "indexed"),
+        (summary.unchanged, "unchanged"),
+        (summary.dropped, "dropped"),
+    ];
+    let changes: Vec<_> = changes
+        .iter()
+        .filter(|(count, _)| *count > 0)
+        .map(|(count, what)| format!("{count} {what}"))
+        .collect();
+    if changes.is_empty() {
+        return "No repositories found: no folder there has a .git entry or an instruction file.\n"
+            .into();
+    }
+    let totals = format!(
+        "{} ({}) in {:.2} s: {} in {}, with {} and {}.",
+        counted(summary.repos.len(), "repository"),
+        changes.join(", "),
+        took.as_secs_f32(),
+        total(|repo| repo.instructions, "instruction"),
+        total(|repo| repo.files, "file"),
+        total(|repo| repo.errors, "error"),
+        total(|repo| repo.warnings, "warning"),
+    );
+    text + &screen.wrapped(&totals, "")
+}

@@ -1,0 +1,95 @@
+//! The catalogue of rules, for a terminal and as the manual's page.
+
+use super::{BOLD, Screen, paint, style_of};
+use crate::checks::{ExampleFile, GROUPS, Rule};
+
+/// Every rule on a line, by group.
+pub fn catalogue(rules: &[Rule], screen: &Screen) -> String {
+    let margin = " ".repeat(24);
+    let groups = GROUPS.iter().map(|(prefix, title)| {
+        let lines = rules.iter().filter(|rule| rule.id.starts_with(prefix)).map(|rule| {
+            let severity = paint(style_of(rule.severity), format!("{:7}", rule.severity));
+            format!(
+                "  {:11}  {severity}  {}",
+                rule.id,
+                screen.wrapped(&rule.summary, &margin).trim_start()
+            )
+        });
+        format!("{}\n{}\n", paint(BOLD, title), lines.collect::<String>())
+    });
+    groups.collect::<String>() + "`whyrule rules ID` shows one rule with its SQL.\n"
+}
+
+/// One rule in full.
+pub fn one(rule: &Rule, screen: &Screen) -> String {
+    let mut text = format!(
+        "{} {}\n{}",
+        paint(BOLD, &rule.id),
+        paint(style_of(rule.severity), rule.severity),
+        screen.wrapped(&rule.summary, "")
+    );
+    for (title, body) in sections(rule) {
+        text += &format!("\n{}\n{}", paint(BOLD, title), screen.wrapped(body, "  "));
+    }
+    for (title, files) in [("Before", &rule.example.before), ("After", &rule.example.after)] {
+        let files: String = files
+            .iter()
+            .map(|file| {
+                format!("  {}\n{}", caption(file, ""), textwrap::indent(&file.text, "    | "))
+            })
+            .collect();
+        if !files.is_empty() {
+            text += &format!("\n{}\n{files}", paint(BOLD, title));
+        }
+    }
+    text + &format!("\n{}\n{}\n", paint(BOLD, "SQL"), textwrap::indent(&rule.sql, "  "))
+}
+
+/// The page docs/rules.md.
+pub fn markdown(rules: &[Rule]) -> String {
+    let mut page = String::from(
+        "# Rules\n\nThis page is the output of `whyrule rules --markdown`; the text lives in `src/checks/rules/`.\n\n\
+         An **error** is text that was plainly meant to arrive and does not. A **warning** is text that arrives but is\n\
+         false, contradicted or not guaranteed, or that is lost perhaps on purpose. A **note** is worth knowing.\n\
+         `whyrule rules ID` prints a rule's SQL.\n\n| Rule | Severity | Reports |\n| --- | --- | --- |\n",
+    );
+    page.extend(rules.iter().map(|rule| {
+        format!(
+            "| [{}](#{}) | {} | {} |\n",
+            rule.id,
+            rule.id.to_lowercase(),
+            rule.severity,
+            rule.summary
+        )
+    }));
+    for rule in rules {
+        page += &format!("\n## {}\n\n{}.\n\n", rule.id, rule.summary);
+        page.extend(sections(rule).map(|(title, body)| format!("- **{title}.** {body}\n")));
+        for (title, files) in [("Before", &rule.example.before), ("After", &rule.example.after)] {
+            for file in files {
+                let code = if file.text.is_empty() {
+                    String::new()
+                } else {
+                    format!("\n````\n{}````\n", file.text)
+                };
+                page += &format!("\n{title}, {}\n{code}", caption(file, "`"));
+            }
+        }
+    }
+    page
+}
+
+fn sections(rule: &Rule) -> impl Iterator<Item = (&'static str, &str)> {
+    let all = [
+        ("Why", &rule.mechanic),
+        ("Fix", &rule.fix),
+        ("Limits", &rule.limits),
+        ("Evidence", &rule.evidence),
+    ];
+    all.into_iter().filter(|(_, body)| !body.is_empty()).map(|(title, body)| (title, body.as_str()))
+}
+
+fn caption(file: &ExampleFile, quote: &str) -> String {
+    let note = if file.note.is_empty() { String::new() } else { format!(" ({})", file.note) };
+    format!("{quote}{}{quote}{note}", file.path)
+}

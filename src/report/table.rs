@@ -1,0 +1,86 @@
+//! Rows and columns as a table, JSON or CSV, and the description of the views.
+
+use comfy_table::{CellAlignment, ContentArrangement, presets};
+use serde_json::Value;
+
+use super::{BOLD, DIM, Screen, paint};
+use crate::store::{Table, ViewDoc};
+use crate::text::counted;
+use crate::text::terminal::escape;
+
+/// A table that fits the terminal, with numbers to the right.
+pub fn grid(table: &Table, screen: &Screen) -> String {
+    let mut grid = comfy_table::Table::new();
+    grid.load_style(presets::UTF8_FULL_CONDENSED).force_no_tty();
+    if let Some(width) = screen.width {
+        grid.set_content_arrangement(ContentArrangement::Dynamic)
+            .set_width(width.try_into().unwrap_or(u16::MAX));
+    }
+    grid.set_header(table.columns.iter().map(|name| escape(name)));
+    grid.add_rows(table.rows.iter().map(|row| row.iter().map(cell)));
+    for (index, column) in grid.column_iter_mut().enumerate() {
+        if table.rows.iter().all(|row| !row[index].is_string()) {
+            column.set_cell_alignment(CellAlignment::Right);
+        }
+    }
+    format!("{grid}\n")
+}
+
+/// The result of a query, for a person.
+pub fn text(table: &Table, screen: &Screen) -> String {
+    grid(table, screen) + &paint(DIM, counted(table.rows.len(), "row")) + "\n"
+}
+
+/// One object for each row. A repeated column name gets a number, so that no value is lost.
+pub fn objects(table: &Table) -> Vec<serde_json::Map<String, Value>> {
+    let names = table.columns.iter().enumerate().map(|(index, name)| {
+        match table.columns[..index].iter().filter(|n| *n == name).count() {
+            0 => name.clone(),
+            earlier => format!("{name}:{earlier}"),
+        }
+    });
+    let names: Vec<_> = names.collect();
+    table.rows.iter().map(|row| names.iter().cloned().zip(row.iter().cloned()).collect()).collect()
+}
+
+/// CSV with a header. A text that a spreadsheet would run as a formula gets an apostrophe in front.
+pub fn csv(table: &Table) -> String {
+    let inert = |value: &Value| match cell(value) {
+        text if value.is_string() && text.trim_start().starts_with(['=', '+', '-', '@']) => {
+            format!("'{text}")
+        }
+        text => text,
+    };
+    let mut writer = csv::Writer::from_writer(Vec::new());
+    let header = table.columns.iter().map(|name| escape(name).into_owned()).collect();
+    for record in std::iter::once(header)
+        .chain(table.rows.iter().map(|row| row.iter().map(inert).collect::<Vec<_>>()))
+    {
+        // Writing to memory cannot fail.
+        let _ = writer.write_record(record);
+    }
+    String::from_utf8_lossy(&writer.into_inner().unwrap_or_default()).into_owned()
+}
+
+/// Each view with its columns.
+pub fn schema(views: &[ViewDoc], screen: &Screen) -> String {
+    let described = views.iter().map(|view| {
+        let notes: String =
+            view.notes.iter().map(|note| paint(DIM, screen.wrapped(note, "    "))).collect();
+        let columns = screen.wrapped(&format!("Columns: {}", view.columns.join(", ")), "  ");
+        format!(
+            "{}\n{}{columns}{notes}",
+            paint(BOLD, &view.name),
+            screen.wrapped(&view.about, "  ")
+        )
+    });
+    described.collect::<Vec<_>>().join("\n")
+}
+
+fn cell(value: &Value) -> String {
+    match value {
+        Value::Null => String::new(),
+        Value::String(text) => escape(text).into_owned(),
+        other => other.to_string(),
+    }
+}

@@ -1,0 +1,192 @@
+//! Turns what somebody half-remembers into weighted words, each with the stems that can stand for it.
+
+use super::shelf::Shelf;
+use crate::model::Result;
+use crate::text::words::{Form, each_word, is_cjk, stem};
+
+const MOST_WORDS: usize = 40;
+const FILLERS: &str = "a an the to of in on at by for from with and or is are be it its this that as do does \
+    i we you my our me should how what why when where which who can about thing stuff rule";
+/// One group of words that say the same on each line.
+const SYNONYMS: &str = include_str!("synonyms.txt");
+
+const LIKE_TYPO: f32 = 0.9;
+const LIKE_BAD_TYPO: f32 = 0.75;
+const LIKE_SYNONYM: f32 = 0.7;
+const LIKE_PREFIX: f32 = 0.6;
+/// A word that is nowhere to be found may be the asker's own, so it weighs less than the rarest one.
+const UNKNOWN_SHARE: f32 = 0.6;
+
+pub struct Query {
+    pub words: Vec<Word>,
+}
+
+pub struct Word {
+    /// How much of the query this word is; the weights add up to 1.
+    pub weight: f32,
+    /// Each stem that can stand for it, with its likeness up to 1.
+    pub stems: Vec<(String, f32)>,
+    /// As typed, in lower case.
+    pub typed: String,
+}
+
+impl Query {
+    pub fn new(text: &str, shelf: &Shelf) -> Result<Self> {
+        let mut typed: Vec<(String, f32)> = Vec::new();
+        let mut characters = Vec::new();
+        let mut compounds = Vec::new();
+        each_word(text, |word, form| match form {
+            _ if typed.len() >= MOST_WORDS => {}
+            Form::Plain => typed.push((
+                word.into(),
+                if FILLERS.split(' ').any(|filler| filler == word) { 0.2 } else { 1.0 },
+            )),
+            Form::Joined(parts) => {
+                compounds.push((word.to_owned(), typed.len().saturating_sub(parts)..typed.len()))
+            }
+            Form::Character => characters.push((word.to_owned(), 0.35)),
+        });
+        compounds.extend(
+            (1..typed.len()).map(|next| {
+                (format!("{}{}", typed[next - 1].0, typed[next].0), next - 1..next + 1)
+            }),
+        );
+
+        let mut words = Vec::new();
+        for (index, (word, share)) in typed.iter().chain(&characters).enumerate() {
+            let joined = compounds
+                .iter()
+                .filter(|(_, parts)| parts.contains(&index))
+                .map(|(whole, _)| whole.as_str());
+            let (found, is_known) = Word::new(word, *share, joined, shelf)?;
+            match if is_known { None } else { split(word, shelf)? } {
+                Some(parts) if found.stems.iter().all(|(_, likeness)| *likeness < LIKE_TYPO) => {
+                    for part in parts {
+                        words.push(Word::new(part, 0.7 * share, std::iter::empty(), shelf)?.0);
+                    }
+                }
+                _ => words.push(found),
+            }
+        }
+        let total: f32 = words.iter().map(|word| word.weight).sum();
+        words.iter_mut().for_each(|word| word.weight /= total);
+        Ok(Self { words })
+    }
+}
+
+impl Word {
+    /// The word with all that can stand for it, and whether it occurs as typed.
+    fn new<'a>(
+        typed: &str,
+        share: f32,
+        compounds: impl Iterator<Item = &'a str>,
+        shelf: &Shelf,
+    ) -> Result<(Self, bool)> {
+        let own = stem(typed).into_owned();
+        let mut candidates = vec![(own.clone(), 1.0)];
+        candidates.extend(compounds.map(|whole| (stem(whole).into_owned(), 1.0)));
+        let known = shelf.frequency(&own)?;
+        if share == 1.0 && !typed.contains(is_cjk) {
+            candidates.extend(synonyms(&own).map(|synonym| (synonym, LIKE_SYNONYM)));
+            candidates.extend(
+                relatives(&own, shelf)?.into_iter().map(|relative| (relative, LIKE_PREFIX)),
+            );
+            candidates.extend(corrections(typed, known, shelf)?);
+        }
+        candidates.sort_by(|a, b| b.1.total_cmp(&a.1));
+
+        let mut stems: Vec<(String, f32)> = Vec::new();
+        let mut frequency = 0.0;
+        for (stem, likeness) in candidates {
+            let count = if stems.iter().any(|(known, _)| *known == stem) {
+                0
+            } else {
+                shelf.frequency(&stem)?
+            };
+            if count > 0 {
+                // A commoner stand-in must not borrow the weight of a rare word.
+                let likeness = likeness
+                    * (rarity(count as f32, shelf) / rarity(frequency, shelf))
+                        .min(1.0)
+                        .powf(f32::from(frequency > 0.0));
+                if stems.is_empty() {
+                    frequency = count as f32;
+                }
+                stems.push((stem, likeness));
+            }
+        }
+        let weight = share
+            * if stems.is_empty() {
+                UNKNOWN_SHARE * rarity(1.0, shelf)
+            } else {
+                rarity(frequency, shelf)
+            };
+        Ok((Self { weight, stems, typed: typed.to_owned() }, known > 0))
+    }
+}
+
+/// BM25's inverse document frequency, with room for a project of a few lines.
+fn rarity(frequency: f32, shelf: &Shelf) -> f32 {
+    (1.0 + (shelf.size() as f32 + 20.0 - frequency) / (frequency + 0.5)).ln()
+}
+
+/// The stems of the words that `typed` may be a slip for, given how often it occurs itself.
+fn corrections(typed: &str, occurrences: usize, shelf: &Shelf) -> Result<Vec<(String, f32)>> {
+    let length = typed.chars().count();
+    if typed.contains(|c: char| c.is_ascii_digit())
+        || occurrences > 2
+        || length < if occurrences == 0 { 3 } else { 5 }
+    {
+        return Ok(Vec::new());
+    }
+    let mut likeness = if occurrences == 0 && length > 3 { LIKE_TYPO } else { LIKE_PREFIX };
+    let mut near = shelf.words_near(typed, 1)?;
+    if near.is_empty() && length >= 6 && occurrences == 0 {
+        (near, likeness) = (shelf.words_near(typed, 2)?, LIKE_BAD_TYPO);
+    }
+    Ok(near.iter().map(|word| (stem(word).into_owned(), likeness)).collect())
+}
+
+/// Stems that continue `own` or that it continues, as `config` and `configur` do.
+fn relatives(own: &str, shelf: &Shelf) -> Result<Vec<String>> {
+    if own.len() < 4 || !own.bytes().all(|byte| byte.is_ascii_alphabetic()) {
+        return Ok(Vec::new());
+    }
+    let mut longer = shelf.stems_after(own)?;
+    longer.sort_by_key(String::len);
+    longer.truncate(6);
+    let shortest = own.len().saturating_sub(4).max(4);
+    Ok(longer
+        .into_iter()
+        .chain((shortest..own.len()).map(|length| own[..length].to_owned()))
+        .collect())
+}
+
+fn synonyms(own: &str) -> impl Iterator<Item = String> {
+    let start = &own[..own.floor_char_boundary(2)];
+    let has_own = move |group: &&str| {
+        group.split(' ').any(|word| word.starts_with(start) && stem(word) == own)
+    };
+    SYNONYMS
+        .lines()
+        .filter(has_own)
+        .flat_map(|group| group.split(' '))
+        .map(|word| stem(word).into_owned())
+}
+
+/// The two known words that `word` is made of, as `runmany` is.
+fn split<'a>(word: &'a str, shelf: &Shelf) -> Result<Option<[&'a str; 2]>> {
+    let mut best = None;
+    for at in (2..word.len().saturating_sub(1)).filter(|_| word.is_ascii()) {
+        let parts = [&word[..at], &word[at..]];
+        let evenness = at.min(word.len() - at);
+        let is_better = word.len() >= 5 && best.is_none_or(|(known, _)| evenness > known);
+        if is_better
+            && shelf.frequency(&stem(parts[0]))? > 0
+            && shelf.frequency(&stem(parts[1]))? > 0
+        {
+            best = Some((evenness, parts));
+        }
+    }
+    Ok(best.map(|(_, parts)| parts))
+}

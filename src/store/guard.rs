@@ -1,0 +1,129 @@
+//! Runs SQL that whyrule did not write: it can only read, and only for so long.
+
+use std::time::{Duration, Instant};
+
+use rusqlite::ErrorCode;
+use rusqlite::hooks::{AuthAction, AuthContext, Authorization};
+use rusqlite::limits::Limit;
+use rusqlite::types::ValueRef;
+use serde_json::Value;
+
+use super::Database;
+use crate::model::{Error, Result};
+
+/// Far above anything stored, and far below what `zeroblob` could be made to allocate.
+const LONGEST_VALUE: i32 = 16 * 1024 * 1024;
+const STEPS_BETWEEN_DEADLINE_CHECKS: i32 = 1_000;
+
+/// Bounds for SQL that the user did not type.
+#[derive(Debug, Clone, Copy, Default)]
+pub struct Limits {
+    /// How long it may run.
+    pub time: Option<Duration>,
+    /// How many rows are returned.
+    pub rows: Option<usize>,
+}
+
+/// The result of a query.
+#[derive(Debug, Clone, Default, PartialEq)]
+pub struct Table {
+    /// The names of the columns.
+    pub columns: Vec<String>,
+    /// The rows, each with a value for every column.
+    pub rows: Vec<Vec<Value>>,
+    /// Whether the row limit left some out.
+    pub truncated: bool,
+}
+
+impl Database {
+    /// Runs one `SELECT`.
+    pub fn query(&mut self, sql: &str, limits: Limits) -> Result<Table> {
+        self.guarded(limits.time, |database| {
+            let mut statement = database.connection.prepare(sql)?;
+            if statement.column_count() == 0 || !statement.readonly() {
+                return Err(Error::Sql(ONLY_READING.into()));
+            }
+            let columns: Vec<String> =
+                statement.column_names().into_iter().map(Into::into).collect();
+            let mut table = Table { columns, ..Table::default() };
+            let mut rows = statement.query([])?;
+            while let Some(row) = rows.next()? {
+                if Some(table.rows.len()) == limits.rows {
+                    table.truncated = true;
+                    break;
+                }
+                let values =
+                    (0..table.columns.len()).map(|column| row.get_ref(column).map(to_json));
+                table.rows.push(values.collect::<Result<_, _>>()?);
+            }
+            Ok(table)
+        })
+    }
+
+    /// Runs `work` while the connection can only read, and stops it after `time`.
+    pub fn guarded<T>(
+        &mut self,
+        time: Option<Duration>,
+        work: impl FnOnce(&Self) -> Result<T>,
+    ) -> Result<T> {
+        let connection = &mut self.connection;
+        let deadline = time.map(|time| Instant::now() + time);
+        let longest = connection.set_limit(Limit::SQLITE_LIMIT_LENGTH, LONGEST_VALUE)?;
+        connection.authorizer(Some(only_reading))?;
+        connection.progress_handler(
+            STEPS_BETWEEN_DEADLINE_CHECKS,
+            deadline.map(|d| move || Instant::now() > d),
+        )?;
+        let result = work(self);
+        let connection = &mut self.connection;
+        connection.progress_handler(0, None::<fn() -> bool>)?;
+        connection.authorizer(None::<fn(AuthContext) -> Authorization>)?;
+        connection.set_limit(Limit::SQLITE_LIMIT_LENGTH, longest)?;
+        result.map_err(|error| explain(error, time))
+    }
+}
+
+const ONLY_READING: &str =
+    "only a SELECT can run here: it cannot write, attach a database or set a pragma";
+
+fn only_reading(context: AuthContext) -> Authorization {
+    match context.action {
+        AuthAction::Select | AuthAction::Read { .. } | AuthAction::Recursive => {
+            Authorization::Allow
+        }
+        AuthAction::Function { function_name } if function_name != "load_extension" => {
+            Authorization::Allow
+        }
+        AuthAction::Pragma { pragma_name: "table_info" | "table_list", .. } => Authorization::Allow,
+        _ => Authorization::Deny,
+    }
+}
+
+fn explain(error: Error, time: Option<Duration>) -> Error {
+    let Error::Database(cause) = &error else { return error };
+    Error::Sql(match (cause, cause.sqlite_error_code()) {
+        _ if super::is_damage(&error) => return error,
+        (_, Some(ErrorCode::AuthorizationForStatementDenied)) => ONLY_READING.into(),
+        (_, Some(ErrorCode::OperationInterrupted)) => {
+            format!("the query was stopped after {:?}", time.unwrap_or_default())
+        }
+        (rusqlite::Error::MultipleStatement, _) => "give one statement at a time".into(),
+        (rusqlite::Error::SqlInputError { msg, sql, offset, .. }, _) => {
+            let before = &sql[..sql.floor_char_boundary(usize::try_from(*offset).unwrap_or(0))];
+            format!("{msg} (line {})", before.matches('\n').count() + 1)
+        }
+        _ => cause.to_string(),
+    })
+}
+
+fn to_json(value: ValueRef) -> Value {
+    match value {
+        ValueRef::Null => Value::Null,
+        ValueRef::Integer(number) => number.into(),
+        ValueRef::Real(number) => number.into(),
+        ValueRef::Text(bytes) => String::from_utf8_lossy(bytes).into(),
+        ValueRef::Blob(bytes) => {
+            bytes.iter().map(|byte| format!("{byte:02x}")).collect::<String>().into()
+        }
+    }
+}

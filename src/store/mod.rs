@@ -1,0 +1,84 @@
+//! SQLite. The per-user store and the in-memory database that checks run in have one schema and
+//! one writer. Nothing here reads a project's files.
+
+mod disk;
+mod guard;
+mod read;
+mod schema;
+mod write;
+
+use rusqlite::Connection;
+
+use crate::model::Result;
+
+pub use disk::{Location, Patience, is_damage};
+pub use guard::{Limits, Table};
+pub use read::{Item, Occurrence, RepoSummary};
+pub use schema::{ViewDoc, views};
+pub use write::Publication;
+
+/// Room for every rule and every insert.
+const CACHED_STATEMENTS: usize = 256;
+
+/// A connection with the schema in place.
+#[derive(Debug)]
+pub struct Database {
+    connection: Connection,
+}
+
+impl Database {
+    /// An empty database in memory.
+    pub fn in_memory() -> Result<Self> {
+        let mut connection = Connection::open_in_memory()?;
+        connection.execute_batch("PRAGMA foreign_keys = OFF; PRAGMA temp_store = MEMORY")?;
+        schema::migrate(&mut connection)?;
+        Ok(Self::new(connection))
+    }
+
+    fn new(connection: Connection) -> Self {
+        connection.set_prepared_statement_cache_capacity(CACHED_STATEMENTS);
+        Self { connection }
+    }
+
+    /// The connection, for running rules.
+    pub fn connection(&self) -> &Connection {
+        &self.connection
+    }
+
+    /// Runs `work` against one unchanging state of the database, and undoes whatever it wrote.
+    pub fn apart<T>(&self, work: impl FnOnce() -> Result<T>) -> Result<T> {
+        let _rolled_back_on_drop = self.connection.unchecked_transaction()?;
+        work()
+    }
+
+    fn execute(&self, sql: &str, values: impl rusqlite::Params) -> Result<usize> {
+        Ok(self.connection.prepare_cached(sql)?.execute(values)?)
+    }
+
+    fn rows<T>(
+        &self,
+        sql: &str,
+        values: impl rusqlite::Params,
+        read: impl FnMut(&rusqlite::Row) -> rusqlite::Result<T>,
+    ) -> Result<Vec<T>> {
+        Ok(self
+            .connection
+            .prepare_cached(sql)?
+            .query_map(values, read)?
+            .collect::<Result<_, _>>()?)
+    }
+
+    fn value<T: rusqlite::types::FromSql>(
+        &self,
+        sql: &str,
+        values: impl rusqlite::Params,
+    ) -> Result<Option<T>> {
+        Ok(self.rows(sql, values, |row| row.get(0))?.pop())
+    }
+}
+
+/// Reads a column that holds the name of one of the model's enums.
+fn spelt<T: std::str::FromStr>(row: &rusqlite::Row, column: &str) -> rusqlite::Result<T> {
+    let name = row.get_ref(column)?.as_str()?;
+    Ok(name.parse().map_err(|_| rusqlite::types::FromSqlError::InvalidType)?)
+}

@@ -1,0 +1,272 @@
+//! The questions that whyrule itself asks a database.
+
+use std::path::{Path, PathBuf};
+
+use rusqlite::{Row, params};
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+
+use super::write::text_of;
+use super::{Database, spelt};
+use crate::model::{Agent, Arrival, Finding, Kind, Level, Place, Problem, Result, lossy_path};
+
+/// One repository, with its findings counted.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize)]
+pub struct RepoSummary {
+    /// Its path.
+    #[serde(serialize_with = "lossy_path")]
+    pub repo: PathBuf,
+    /// How many instruction files it has.
+    pub files: u32,
+    /// How many instructions those hold.
+    pub instructions: u32,
+    /// How many errors it has.
+    pub errors: u32,
+    /// How many warnings.
+    pub warnings: u32,
+    /// How many notes.
+    pub notes: u32,
+}
+
+/// What is kept of the scan behind a stored repository.
+#[derive(Debug)]
+pub struct StoredScan {
+    /// The record of everything that was read.
+    pub inputs: Vec<u8>,
+    /// What could not be read.
+    pub problems: Vec<Problem>,
+}
+
+/// One instruction of one text, wherever that text is.
+#[derive(Debug, Clone)]
+pub struct Item {
+    /// The text's id.
+    pub text_id: i64,
+    /// The instruction's place in it.
+    pub ordinal: u32,
+    /// Its form.
+    pub kind: Kind,
+    /// What it says.
+    pub text: String,
+    /// The headings above it.
+    pub heading: String,
+    /// What introduces it.
+    pub lead_in: String,
+}
+
+/// One instruction in one file, as one agent treats it.
+#[derive(Debug, Clone)]
+pub struct Occurrence {
+    /// The repository.
+    pub repo: PathBuf,
+    /// The file.
+    pub path: PathBuf,
+    /// Whose file it is.
+    pub level: Level,
+    /// The instruction's first line.
+    pub line: u32,
+    /// Its last line.
+    pub end_line: u32,
+    /// What it says.
+    pub text: String,
+    /// The headings above it.
+    pub heading: String,
+    /// When it arrives.
+    pub arrival: Arrival,
+    /// When or why not, in words.
+    pub reason: Option<String>,
+}
+
+impl Database {
+    /// Every repository.
+    pub fn repos(&self) -> Result<Vec<RepoSummary>> {
+        let sql = "SELECT repo, files, errors, warnings, notes,
+                       (SELECT total(items) FROM file JOIN text ON text.id = text_id WHERE file.repo_id = repos.repo_id)
+                   FROM repos ORDER BY errors DESC, warnings DESC, notes DESC, repo";
+        self.rows(sql, [], |row| {
+            Ok(RepoSummary {
+                repo: path(row, "repo")?,
+                files: row.get(1)?,
+                errors: row.get(2)?,
+                warnings: row.get(3)?,
+                notes: row.get(4)?,
+                instructions: row.get::<_, f64>(5)? as u32,
+            })
+        })
+    }
+
+    /// The path of every repository.
+    pub fn roots(&self) -> Result<Vec<PathBuf>> {
+        self.rows("SELECT root FROM repo ORDER BY root", [], |row| path(row, "root"))
+    }
+
+    /// The scan behind the repository at `root`, if it is stored.
+    pub fn scan(&self, root: &Path) -> Result<Option<StoredScan>> {
+        let sql = "SELECT record, problems FROM repo JOIN input ON repo_id = id WHERE root = ?1";
+        let scans = self.rows(sql, [text_of(root)], |row| {
+            Ok(StoredScan { inputs: row.get(0)?, problems: json(row, "problems")? })
+        });
+        Ok(scans?.pop())
+    }
+
+    /// The texts of those files of the repository at `root` for whose path and level `wanted` holds.
+    pub fn texts_where(
+        &self,
+        root: &Path,
+        wanted: impl Fn(&Path, Level) -> bool,
+    ) -> Result<Vec<i64>> {
+        let sql = "SELECT text_id, path, level FROM file JOIN repo ON repo.id = repo_id WHERE root = ?1 AND text_id IS NOT NULL";
+        let files = self.rows(sql, [text_of(root)], |row| {
+            Ok((row.get(0)?, path(row, "path")?, spelt(row, "level")?))
+        })?;
+        let mut texts: Vec<i64> = files
+            .into_iter()
+            .filter(|(_, path, level)| wanted(path, *level))
+            .map(|file| file.0)
+            .collect();
+        texts.sort_unstable();
+        texts.dedup();
+        Ok(texts)
+    }
+
+    /// The texts that only the user's own files hold.
+    pub fn user_texts(&self) -> Result<Vec<i64>> {
+        let sql = "SELECT text_id FROM file WHERE text_id IS NOT NULL GROUP BY 1 HAVING min(level = 'user')";
+        self.rows(sql, [], |row| row.get(0))
+    }
+
+    /// The texts that were added after the one with this id.
+    pub fn texts_after(&self, id: i64) -> Result<Vec<i64>> {
+        self.rows("SELECT id FROM text WHERE id > ?1 ORDER BY id", [id], |row| row.get(0))
+    }
+
+    /// The texts that are gone but may still be in the search index.
+    pub fn dropped_texts(&self) -> Result<Vec<i64>> {
+        self.rows("SELECT id FROM dropped_text", [], |row| row.get(0))
+    }
+
+    /// What tells this database from any other, and the highest text id that it ever gave out.
+    pub fn identity(&self) -> Result<(String, i64)> {
+        let id = self.value("SELECT id FROM store", [])?.unwrap_or_default();
+        Ok((
+            id,
+            self.value("SELECT seq FROM sqlite_sequence WHERE name = 'text'", [])?.unwrap_or(0),
+        ))
+    }
+
+    /// The instructions of one text.
+    pub fn items(&self, text_id: i64) -> Result<Vec<Item>> {
+        self.rows(
+            "SELECT text_id, ordinal, kind, text, heading, lead_in FROM item WHERE text_id = ?1",
+            [text_id],
+            item,
+        )
+    }
+
+    /// One instruction, unless it is gone.
+    pub fn item(&self, text_id: i64, ordinal: u32) -> Result<Option<Item>> {
+        let sql = "SELECT text_id, ordinal, kind, text, heading, lead_in FROM item WHERE text_id = ?1 AND ordinal = ?2";
+        Ok(self.rows(sql, params![text_id, ordinal], item)?.pop())
+    }
+
+    /// Each place where an instruction stands, in one repository or in all.
+    pub fn occurrences(
+        &self,
+        text_id: i64,
+        ordinal: u32,
+        agent: Agent,
+        root: Option<&Path>,
+    ) -> Result<Vec<Occurrence>> {
+        let sql = "SELECT repo, path, level, line, end_line, text, heading, arrival, reason FROM arrivals
+                   WHERE text_id = ?1 AND ordinal = ?2 AND agent = ?3 AND (?4 IS NULL OR repo = ?4)";
+        self.rows(sql, params![text_id, ordinal, agent.as_str(), root.map(text_of)], |row| {
+            Ok(Occurrence {
+                repo: path(row, "repo")?,
+                path: path(row, "path")?,
+                level: spelt(row, "level")?,
+                line: row.get("line")?,
+                end_line: row.get("end_line")?,
+                text: row.get("text")?,
+                heading: row.get("heading")?,
+                arrival: spelt(row, "arrival")?,
+                reason: row.get("reason")?,
+            })
+        })
+    }
+
+    /// The findings of the repository at `root`. Their `mechanic` is left for the caller to fill in.
+    pub fn findings(&self, root: &Path) -> Result<Vec<Finding>> {
+        let sql = "SELECT finding.* FROM finding JOIN repo ON repo.id = repo_id WHERE root = ?1 ORDER BY ordinal";
+        self.rows(sql, [text_of(root)], |row| {
+            Ok(Finding {
+                rule: row.get("rule")?,
+                severity: spelt(row, "severity")?,
+                message: row.get("message")?,
+                path: path(row, "path")?,
+                line: row.get("line")?,
+                mechanic: String::new(),
+                fix: row.get("fix")?,
+                related: json::<Vec<String>>(row, "related")?
+                    .iter()
+                    .map(|place| Place::from(place.as_str()))
+                    .collect(),
+                subject: row.get("subject")?,
+                replacement: row.get("replacement")?,
+                snippet: row.get("snippet")?,
+                related_snippets: json(row, "related_snippets")?,
+                whole_files: json(row, "whole_files")?,
+            })
+        })
+    }
+
+    /// The files of the repository at `root` that have this level.
+    pub fn files_at(&self, root: &Path, level: Level) -> Result<Vec<PathBuf>> {
+        let sql =
+            "SELECT path FROM file JOIN repo ON repo.id = repo_id WHERE root = ?1 AND level = ?2";
+        self.rows(sql, params![text_of(root), level.as_str()], |row| path(row, "path"))
+    }
+
+    /// Whether the repository at `root` has an instruction file at `path`, or an import that names it.
+    pub fn knows(&self, root: &Path, path: &Path) -> Result<bool> {
+        let sql = "SELECT 1 FROM repo JOIN file ON repo_id = repo.id LEFT JOIN import ON file_id = file.id
+                   WHERE root = ?1 AND (path = ?2 OR target = ?2) LIMIT 1";
+        Ok(self.value::<i64>(sql, [text_of(root), text_of(path)])?.is_some())
+    }
+
+    /// Whether the repository at `root` is stored.
+    pub fn holds(&self, root: &Path) -> Result<bool> {
+        Ok(self.value::<i64>("SELECT 1 FROM repo WHERE root = ?1", [text_of(root)])?.is_some())
+    }
+
+    /// Fails as a damaged database does if SQLite finds a broken page.
+    pub fn verify(&self) -> Result<()> {
+        if self.value::<String>("PRAGMA quick_check(1)", [])?.as_deref() == Some("ok") {
+            return Ok(());
+        }
+        Err(rusqlite::Error::SqliteFailure(
+            rusqlite::ffi::Error::new(rusqlite::ffi::SQLITE_CORRUPT),
+            None,
+        )
+        .into())
+    }
+}
+
+fn item(row: &Row) -> rusqlite::Result<Item> {
+    Ok(Item {
+        text_id: row.get(0)?,
+        ordinal: row.get(1)?,
+        kind: row.get_ref(2)?.as_str()?.parse().unwrap_or(Kind::Paragraph),
+        text: row.get(3)?,
+        heading: row.get(4)?,
+        lead_in: row.get(5)?,
+    })
+}
+
+fn path(row: &Row, column: &str) -> rusqlite::Result<PathBuf> {
+    row.get::<_, String>(column).map(Into::into)
+}
+
+fn json<T: DeserializeOwned>(row: &Row, column: &str) -> rusqlite::Result<T> {
+    let text = row.get_ref(column)?.as_str()?;
+    Ok(serde_json::from_str(text).map_err(rusqlite::types::FromSqlError::other)?)
+}

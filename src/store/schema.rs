@@ -1,0 +1,67 @@
+//! The migrations, and the documentation of the views that they carry.
+
+use include_dir::{Dir, include_dir};
+use rusqlite::Connection;
+use rusqlite_migration::{M, Migrations};
+use serde::Serialize;
+
+use super::Database;
+use crate::model::{Error, Result};
+
+static MIGRATIONS: Dir = include_dir!("$CARGO_MANIFEST_DIR/migrations");
+
+/// The migrations in the order of their numbers.
+fn scripts() -> Vec<&'static str> {
+    let mut files: Vec<_> = MIGRATIONS.files().collect();
+    files.sort_by_key(|file| file.path());
+    files.iter().filter_map(|file| file.contents_utf8()).collect()
+}
+
+pub fn latest_version() -> i64 {
+    MIGRATIONS.files().count() as i64
+}
+
+pub fn migrate(connection: &mut Connection) -> Result<()> {
+    Migrations::from_iter(scripts().into_iter().map(M::up)).to_latest(connection).map_err(|error| {
+        match error {
+            rusqlite_migration::Error::RusqliteError { err, .. } => Error::Database(err),
+            other => Error::Sql(other.to_string()),
+        }
+    })
+}
+
+/// What one view holds.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize)]
+pub struct ViewDoc {
+    /// Its name.
+    pub name: String,
+    /// What a row is.
+    pub about: String,
+    /// Its columns.
+    pub columns: Vec<String>,
+    /// The meaning of those columns whose names do not tell it, as `column: meaning`.
+    pub notes: Vec<String>,
+}
+
+/// Every view, described by the comment above its latest definition.
+pub fn views() -> Result<Vec<ViewDoc>> {
+    let database = Database::in_memory()?;
+    let mut views: Vec<ViewDoc> = Vec::new();
+    for paragraph in scripts().iter().flat_map(|script| script.split("\n\n")) {
+        let Some((comment, definition)) = paragraph.split_once("CREATE VIEW ") else { continue };
+        let name = definition.split_whitespace().next().unwrap_or_default().to_owned();
+        let (mut about, mut notes) = (Vec::new(), Vec::<String>::new());
+        for line in comment.lines().filter_map(|line| line.strip_prefix("-- ")) {
+            match (line.len() - line.trim_start().len(), notes.last_mut()) {
+                (0, _) => about.push(line),
+                (3.., Some(note)) => *note = format!("{note} {}", line.trim()),
+                _ => notes.push(line.trim().to_owned()),
+            }
+        }
+        let columns =
+            database.rows("SELECT name FROM pragma_table_info(?1)", [&name], |row| row.get(0))?;
+        views.retain(|view| view.name != name);
+        views.push(ViewDoc { name, about: about.join(" "), columns, notes });
+    }
+    Ok(views)
+}

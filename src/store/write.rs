@@ -1,0 +1,410 @@
+//! Puts a project's facts into a database, and takes them out again.
+
+use std::path::Path;
+use std::time::SystemTime;
+
+use rusqlite::{Transaction, TransactionBehavior, params};
+use rustc_hash::FxHashMap;
+use serde_json::json;
+
+use super::Database;
+use crate::model::{Cause, Content, Fate, File, Finding, Load, Problem, Result, Snapshot, Survey};
+use crate::text::{shorten, squeeze};
+
+/// Of a flood of comments, only so many are stored beyond those that hold an instruction.
+const MOST_IDLE_LOSSES: usize = 1_000;
+
+/// One analysed project, ready for the store.
+#[derive(Debug)]
+pub struct Publication<'a> {
+    /// Its facts.
+    pub snapshot: &'a Snapshot,
+    /// What the checks made of them.
+    pub findings: &'a [Finding],
+    /// What could not be read.
+    pub problems: &'a [Problem],
+    /// The record of everything that was read.
+    pub inputs: Vec<u8>,
+    /// When reading began.
+    pub scanned_at: SystemTime,
+}
+
+/// The row id of each file, by real path.
+pub(super) type FileIds<'a> = FxHashMap<&'a Path, (i64, &'a File)>;
+
+impl Database {
+    /// Replaces what is stored about one project, in one short transaction.
+    pub fn publish(&self, publication: &Publication) -> Result<()> {
+        let root = text_of(&publication.snapshot.root);
+        let nanoseconds = |time: std::time::Duration| time.as_nanos() as i64;
+        let scanned_at =
+            publication.scanned_at.duration_since(SystemTime::UNIX_EPOCH).map_or(0, nanoseconds);
+        self.writing(|| {
+            // A scan from the future means that the clock was set back, and does not count.
+            let later = "SELECT 1 FROM repo JOIN input ON repo_id = id WHERE root = ?1 AND scanned_at > ?2 AND scanned_at <= ?3";
+            if self.value::<i64>(later, params![root, scanned_at, nanoseconds(super::disk::now())])?.is_some() {
+                return Ok(());
+            }
+            let former_texts = self.delete_repo(&root)?;
+            let repo = self.insert(publication.snapshot)?;
+            self.insert_findings(repo, publication.findings)?;
+            let problems = json!(publication.problems).to_string();
+            self.execute("INSERT INTO input VALUES (?1, ?2, ?3, ?4)", params![repo, scanned_at, problems, publication.inputs])?;
+            self.drop_unused(&former_texts)
+        })
+    }
+
+    /// Removes the project at `root`.
+    pub fn remove(&self, root: &Path) -> Result<()> {
+        self.writing(|| self.drop_unused(&self.delete_repo(&text_of(root))?))
+    }
+
+    /// Rewrites the file, so that no free page or journal keeps what was removed.
+    pub fn scrub(&self) -> Result<()> {
+        self.connection.execute_batch("VACUUM")?;
+        self.rows("PRAGMA wal_checkpoint(TRUNCATE)", [], |_| Ok(())).map(drop)
+    }
+
+    /// Notes that the search index no longer holds these texts.
+    pub fn confirm_dropped(&self, texts: &[i64]) -> Result<()> {
+        if texts.is_empty() {
+            return Ok(());
+        }
+        self.writing(|| {
+            texts.iter().try_for_each(|id| {
+                self.execute("DELETE FROM dropped_text WHERE id = ?1", [id]).map(drop)
+            })
+        })
+    }
+
+    /// Runs `work` holding the write lock from the start, so that it cannot fail half-way for want of it.
+    pub(super) fn writing<T>(&self, work: impl FnOnce() -> Result<T>) -> Result<T> {
+        let transaction =
+            Transaction::new_unchecked(&self.connection, TransactionBehavior::Immediate)?;
+        let result = work()?;
+        transaction.commit()?;
+        Ok(result)
+    }
+
+    fn delete_repo(&self, root: &str) -> Result<Vec<i64>> {
+        let texts = self.texts_where(Path::new(root), |_, _| true)?;
+        self.execute("DELETE FROM repo WHERE root = ?1", [root])?;
+        Ok(texts)
+    }
+
+    fn drop_unused(&self, texts: &[i64]) -> Result<()> {
+        for text in texts {
+            if self.value::<i64>("SELECT 1 FROM file WHERE text_id = ?1 LIMIT 1", [text])?.is_none()
+            {
+                self.execute("DELETE FROM text WHERE id = ?1", [text])?;
+                self.execute("INSERT OR IGNORE INTO dropped_text VALUES (?1)", [text])?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Adds a project's facts, and returns its row id.
+    pub fn insert(&self, snapshot: &Snapshot) -> Result<i64> {
+        let name = snapshot.root.file_name().unwrap_or_default().to_string_lossy();
+        self.execute(
+            "INSERT INTO repo VALUES (NULL, ?1, ?2, ?3, ?4, ?5, strftime('%Y-%m-%dT%H:%M:%SZ'))",
+            params![
+                text_of(&snapshot.root),
+                name,
+                text_of(&snapshot.start),
+                snapshot.remote,
+                snapshot.package
+            ],
+        )?;
+        let repo = self.connection.last_insert_rowid();
+        let mut ids = FileIds::default();
+        for file in &snapshot.files {
+            let text =
+                file.content.as_ref().map(|content| self.insert_text(content)).transpose()?;
+            let bytes = file.content.as_ref().map(|content| content.source.size as i64);
+            self.execute(
+                "INSERT INTO file VALUES (NULL, ?1, ?2, ?3, ?4, ?5, ?6, ?7)",
+                params![
+                    repo,
+                    text_of(&file.path),
+                    file.name,
+                    file.level.as_str(),
+                    file.aside.map(|a| a.as_str()),
+                    bytes,
+                    text
+                ],
+            )?;
+            ids.insert(&file.path, (self.connection.last_insert_rowid(), file));
+        }
+        for survey in &snapshot.surveys {
+            for (position, load) in (1..).zip(&survey.loads) {
+                self.insert_load(survey, position, load, &snapshot.root, &ids)?;
+            }
+            self.insert_relations(survey, &ids)?;
+            self.insert_settings(repo, survey)?;
+        }
+        Ok(repo)
+    }
+
+    fn insert_text(&self, Content { source, document }: &Content) -> Result<i64> {
+        let hash = document.hash.to_le_bytes();
+        if let Some(known) = self.value("SELECT id FROM text WHERE hash = ?1", [hash])? {
+            return Ok(known);
+        }
+        let block = document.frontmatter.as_ref();
+        let error = block.and_then(|block| block.error.as_ref());
+        self.execute(
+            "INSERT INTO text VALUES (NULL, ?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9)",
+            params![
+                hash,
+                source.lines.count() as i64,
+                document.instructions.len() as i64,
+                source.encoding.as_str(),
+                block.map(|block| block.state.as_str()),
+                error
+                    .map(|error| error.line)
+                    .or(block.map(|block| source.lines.number_at(block.span.start))),
+                block
+                    .filter(|block| block.closed_mid_line)
+                    .map(|block| source.lines.number_at(block.body.end)),
+                error.map(|error| &error.message),
+                error.and_then(|error| error.unquoted.as_ref()),
+            ],
+        )?;
+        let text = self.connection.last_insert_rowid();
+        let mut insert = self
+            .connection
+            .prepare_cached("INSERT INTO item VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8)")?;
+        for (ordinal, item) in (0_u32..).zip(&document.instructions) {
+            insert.execute(params![
+                text,
+                ordinal,
+                item.kind.as_str(),
+                item.line,
+                item.end_line,
+                item.text,
+                item.heading,
+                item.lead_in
+            ])?;
+        }
+        for field in block.iter().flat_map(|block| &block.fields).take(100) {
+            let value = shorten(&squeeze(&source.text[field.span.clone()]), 500);
+            self.execute(
+                "INSERT OR IGNORE INTO field VALUES (?1, ?2, ?3, ?4)",
+                params![text, field.line, field.key, value],
+            )?;
+        }
+        for (ordinal, hazard) in (0_u32..).zip(&document.hazards) {
+            self.execute(
+                "INSERT INTO hazard VALUES (?1, ?2, ?3, ?4, ?5, ?6)",
+                params![
+                    text,
+                    ordinal,
+                    hazard.line,
+                    hazard.kind.as_str(),
+                    hazard.label,
+                    hazard.subject
+                ],
+            )?;
+        }
+        Ok(text)
+    }
+
+    fn insert_load(
+        &self,
+        survey: &Survey,
+        position: u32,
+        load: &Load,
+        root: &Path,
+        ids: &FileIds,
+    ) -> Result<()> {
+        let (agent, (id, file)) = (survey.agent.as_str(), ids[load.path.as_path()]);
+        let refusal = load.refusal();
+        let culprit = refusal.and_then(|refusal| refusal.culprit.as_ref());
+        let folder = match &load.fate {
+            Fate::OnDemand(triggers) => triggers.first().map(|trigger| text_of(&trigger.folder)),
+            _ => None,
+        };
+        let (lines, bytes) = if refusal.is_some() { (0, 0) } else { load.sent_size() };
+        self.execute(
+            "INSERT INTO load VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11, ?12, ?13, ?14, ?15, ?16, ?17)",
+            params![
+                id,
+                agent,
+                position,
+                text_of(&load.found_as),
+                load.role.as_str(),
+                load.arrival().as_str(),
+                refusal.map(|refusal| refusal.cause.as_str()),
+                load.reason(root),
+                culprit.map(|culprit| text_of(&culprit.path)),
+                culprit.map(|culprit| culprit.line),
+                refusal.and_then(|refusal| refusal.detail.as_ref()),
+                folder,
+                load.scope.is_some(),
+                load.importer.as_ref().map(|importer| text_of(&importer.path)),
+                load.hops,
+                lines as i64,
+                bytes as i64,
+            ],
+        )?;
+        let Some(Content { source, document }) = &file.content else { return Ok(()) };
+        for (index, loss) in load.losses.iter().enumerate() {
+            let ordinal_at = |offset| {
+                document.instructions.partition_point(|item| item.span.start < offset) as i64
+            };
+            let ordinals = ordinal_at(loss.span.start)..ordinal_at(loss.span.end);
+            if index >= MOST_IDLE_LOSSES && ordinals.is_empty() && loss.cause == Cause::Comment {
+                continue;
+            }
+            let visible =
+                loss.span.start..loss.span.start + source.text[loss.span.clone()].trim_end().len();
+            let (start, (line, end_line)) =
+                (loss.span.start as i64, source.lines.numbers_of(&visible));
+            self.execute(
+                "INSERT INTO loss VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8)",
+                params![
+                    id,
+                    agent,
+                    start,
+                    loss.span.end as i64,
+                    line,
+                    end_line,
+                    loss.cause.as_str(),
+                    loss.reason
+                ],
+            )?;
+            for ordinal in ordinals {
+                self.execute(
+                    "INSERT INTO lost_item VALUES (?1, ?2, ?3, ?4)",
+                    params![id, agent, ordinal, start],
+                )?;
+            }
+        }
+        Ok(())
+    }
+
+    fn insert_relations(&self, survey: &Survey, ids: &FileIds) -> Result<()> {
+        let agent = survey.agent.as_str();
+        let id = |path: &Path| ids.get(path).map(|(id, _)| *id);
+        for (ordinal, import) in (0_u32..).zip(&survey.imports) {
+            self.execute(
+                "INSERT INTO import VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11, ?12, ?13, ?14, ?15, ?16, ?17)",
+                params![
+                    id(&import.file),
+                    agent,
+                    ordinal,
+                    import.line,
+                    import.written,
+                    text_of(&import.target),
+                    id(&import.target),
+                    import.outcome.as_str(),
+                    import.cause.map(|cause| cause.as_str()),
+                    import.obstacle.map(|obstacle| obstacle.as_str()),
+                    import.obstacle.map(|obstacle| obstacle.explanation()),
+                    import.in_code,
+                    import.external,
+                    import.ignored,
+                    import.path_like,
+                    import.suggestion,
+                    import.candidates as i64,
+                ],
+            )?;
+        }
+        for (ordinal, reach) in (0_u32..).zip(&survey.patterns) {
+            let pattern = &reach.pattern;
+            self.execute(
+                "INSERT INTO scope VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9)",
+                params![
+                    id(&reach.rule),
+                    agent,
+                    ordinal,
+                    pattern.line,
+                    pattern.written,
+                    pattern.written.starts_with('!'),
+                    pattern.flaw.map(|flaw| flaw.as_str()),
+                    reach.matches as i64,
+                    reach.suggestion,
+                ],
+            )?;
+        }
+        for (one, other) in survey.overlaps.iter().map(|(one, other)| (id(one), id(other))) {
+            self.execute(
+                "INSERT INTO overlap VALUES (?1, ?2, ?3)",
+                params![one.min(other), agent, one.max(other)],
+            )?;
+        }
+        Ok(())
+    }
+
+    fn insert_settings(&self, repo: i64, survey: &Survey) -> Result<()> {
+        let agent = survey.agent.as_str();
+        for file in &survey.settings_files {
+            let (line, fault) = file.void.clone().unzip();
+            self.execute(
+                "INSERT INTO settings_file VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7)",
+                params![
+                    repo,
+                    agent,
+                    text_of(&file.path),
+                    file.layer.as_str(),
+                    file.is_read,
+                    fault,
+                    line
+                ],
+            )?;
+        }
+        for (ordinal, setting) in (0_u32..).zip(&survey.settings) {
+            let (path, matches) =
+                (text_of(&setting.path), setting.matches.map(|count| count as i64));
+            self.execute(
+                "INSERT INTO setting VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10)",
+                params![
+                    repo,
+                    agent,
+                    ordinal,
+                    path,
+                    setting.line,
+                    setting.key,
+                    setting.value,
+                    setting.matcher,
+                    setting.effective,
+                    matches
+                ],
+            )?;
+        }
+        Ok(())
+    }
+
+    /// Adds the findings of the project with row id `repo`.
+    pub fn insert_findings(&self, repo: i64, findings: &[Finding]) -> Result<()> {
+        for (ordinal, finding) in (0_u32..).zip(findings) {
+            let whole_files: Vec<_> =
+                finding.whole_files.iter().map(|path| text_of(path)).collect();
+            self.execute(
+                "INSERT INTO finding VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11, ?12, ?13, ?14)",
+                params![
+                    repo,
+                    ordinal,
+                    finding.rule,
+                    finding.severity.as_str(),
+                    text_of(&finding.path),
+                    finding.line,
+                    finding.message,
+                    finding.fix,
+                    json!(finding.related).to_string(),
+                    finding.subject,
+                    finding.replacement,
+                    finding.snippet,
+                    json!(finding.related_snippets).to_string(),
+                    json!(whole_files).to_string(),
+                ],
+            )?;
+        }
+        Ok(())
+    }
+}
+
+pub(super) fn text_of(path: &Path) -> std::borrow::Cow<'_, str> {
+    path.to_string_lossy()
+}

@@ -1,0 +1,72 @@
+//! Replays the recordings of the real agents.
+#![cfg(unix)]
+
+use rayon::prelude::*;
+use serde_json::Value;
+
+use crate::case::{Arrived, Case, canaries};
+use crate::sandbox::{Run, Sandbox, list, text};
+
+fn ask(case: &Case, sandbox: &Sandbox, arguments: &[&str]) -> Value {
+    let mut command = sandbox.command(&[arguments, &["--json", "--agent", &case.agent]].concat());
+    Run::of(
+        command.current_dir(sandbox.root.join(&case.cwd)).envs(case.variables(&sandbox.root)),
+        b"",
+    )
+    .json()
+}
+
+/// How `context` and `list` differ from the recording.
+fn differences(case: &Case) -> Vec<String> {
+    let sandbox = Sandbox::empty();
+    case.build(&sandbox.root);
+    let reads: Vec<_> = case
+        .reads
+        .iter()
+        .map(|path| format!("--for={}", sandbox.root.join(path).display()))
+        .collect();
+    let context = ask(
+        case,
+        &sandbox,
+        &std::iter::once("context").chain(reads.iter().map(String::as_str)).collect::<Vec<_>>(),
+    );
+    let [launch, mut on_demand] = ["launch", "on_demand"].map(|key| {
+        list(&context[key])
+            .iter()
+            .flat_map(|sent| canaries(text(&sent["text"])))
+            .collect::<Vec<_>>()
+    });
+    on_demand.retain(|canary| !launch.contains(canary));
+    on_demand.sort();
+    on_demand.dedup();
+    let arrived = Arrived { launch, on_demand };
+    let mut faults = Vec::from_iter(
+        (arrived != case.expect)
+            .then(|| format!("{}: {arrived:?}, not {:?}", case.name, case.expect)),
+    );
+
+    // `list` and the checks get there by another road, and must agree.
+    let listing = ask(case, &sandbox, &["list"]);
+    let mut sent: Vec<_> = list(&context["launch"]).iter().map(|sent| &sent["path"]).collect();
+    sent.dedup();
+    let listed: Vec<_> = list(&listing["files"])
+        .iter()
+        .filter(|file| file["arrival"] == "launch")
+        .map(|file| &file["path"])
+        .collect();
+    faults
+        .extend((listed != sent).then(|| {
+            format!("{}: `list` has {listed:?} at launch, `context` {sent:?}", case.name)
+        }));
+    faults
+}
+
+fn replay(file: &str) {
+    let faults: Vec<_> = Case::all_in(file).par_iter().flat_map(differences).collect();
+    assert!(faults.is_empty(), "{}", faults.join("\n"));
+}
+
+#[test]
+fn claude_code() {
+    replay("claude.jsonl");
+}

@@ -1,0 +1,6 @@
+//! The integration tests, in one binary. Each builds a small tree and runs the real command in it.
+
+mod case;
+mod conformance;
+mod rule_examples;
+mod sandbox;
