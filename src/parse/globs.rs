@@ -130,7 +130,8 @@ pub fn gitignore_glob(line: &str) -> Result<Option<Glob>, PatternFlaw> {
                 let (members, after) = rest.split_once(']').ok_or(PatternFlaw::UnclosedBracket)?;
                 // `!` and `^` are ordinary members here. A slash first keeps them from negating the class.
                 let guard = if members.starts_with(['!', '^']) { "/" } else { "" };
-                text.extend(["[", guard, members, "]"]);
+                // Nor is `[:alpha:]` a POSIX class, and with the colon doubled it no longer reads as one.
+                text.extend(["[", guard, &members.replace("[:", "[::"), "]"]);
                 rest = after;
             }
             _ => text.push(character),

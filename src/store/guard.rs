@@ -43,8 +43,7 @@ impl Database {
             if statement.column_count() == 0 || !statement.readonly() {
                 return Err(Error::Sql(ONLY_READING.into()));
             }
-            let columns: Vec<String> =
-                statement.column_names().into_iter().map(Into::into).collect();
+            let columns: Vec<String> = statement.column_names().map(Into::into).collect();
             let mut table = Table { columns, ..Table::default() };
             let mut rows = statement.query([])?;
             while let Some(row) = rows.next()? {
