@@ -7,7 +7,7 @@ use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, CommandFactory, Parser, Subcommand};
 use strum::VariantArray;
 
-use super::{check, install, query, store};
+use super::{check, commands, install, query, store};
 use crate::engine::{CheckOptions, View, Whyrule};
 use crate::model::{Agent, Error, FailOn, Result};
 use crate::text::closest;
@@ -49,6 +49,8 @@ pub enum Command {
     Sql(store::Sql),
     /// List the rules, or show one with its SQL
     Rules(query::Rules),
+    /// List each command in the instructions as verified, stale or unverifiable
+    Commands(commands::Commands),
     /// Add the hooks to Claude Code's settings, or remove them
     Install(install::Install),
     /// Answer one of an agent's events; the installed hooks run this

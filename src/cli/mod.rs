@@ -2,6 +2,7 @@
 
 mod arguments;
 mod check;
+mod commands;
 mod console;
 mod install;
 mod query;
@@ -85,6 +86,7 @@ fn dispatch(command: Command, whyrule: &Whyrule, console: &Console) -> Result<Ou
         Command::Index(index) => index.run(whyrule, console),
         Command::Sql(sql) => sql.run(whyrule, console),
         Command::Rules(rules) => rules.run(console),
+        Command::Commands(commands) => commands.run(whyrule, console),
         Command::Install(install) => install.run(whyrule, console),
         Command::Hook(_) => Ok(Outcome::Success),
         Command::Completions { shell } => {

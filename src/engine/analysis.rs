@@ -23,6 +23,8 @@ pub struct Overrides {
     pub overlap: Option<f64>,
     /// Rule ids in upper case.
     pub disabled: Vec<String>,
+    /// The one rule to run, even if it is turned off.
+    pub sole_rule: Option<&'static str>,
     /// Texts that stand in for the files at these real paths.
     pub edits: FxHashMap<PathBuf, String>,
 }
@@ -77,9 +79,10 @@ impl Whyrule {
         let judge = judge?;
 
         let overlap = overrides.overlap.or(policy.overlap).unwrap_or(checks::DEFAULT_OVERLAP);
-        let rules = checks::catalogue()
-            .iter()
-            .filter(|rule| policy.runs(&rule.id) && !overrides.disabled.contains(&rule.id));
+        let rules = checks::catalogue().iter().filter(|rule| match overrides.sole_rule {
+            Some(id) => rule.id == id,
+            None => policy.runs(&rule.id) && !overrides.disabled.contains(&rule.id),
+        });
         let mut findings = Vec::new();
         judge.apart(|| {
             judge.insert(&snapshot)?;

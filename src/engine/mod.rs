@@ -3,6 +3,7 @@
 mod analysis;
 mod baseline;
 mod check;
+mod commands;
 mod fix;
 mod index;
 mod install;
@@ -27,6 +28,7 @@ use crate::workspace::{Environment, Workspace, lock, projects};
 
 pub use baseline::Baseline;
 pub use check::{CheckOptions, Report, Summary};
+pub use commands::{CommandOptions, CommandStatus, ListedCommand};
 pub use fix::FileFix;
 pub use index::{IndexProgress, IndexSummary};
 pub use install::{InstallScope, Installation};

@@ -4,6 +4,7 @@ mod documents;
 mod import_targets;
 mod near_patterns;
 mod reach;
+mod references;
 mod scopes;
 
 use std::path::Path;
@@ -34,6 +35,7 @@ pub fn gather(
         remote: Checkout::around(workspace, workspace.root())
             .and_then(|checkout| checkout.remote(workspace)),
         package: package(workspace),
+        references: references::resolve(workspace, &files, &surveys),
         files,
         surveys,
     }

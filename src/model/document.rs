@@ -13,6 +13,8 @@ pub struct Document {
     pub frontmatter: Option<Frontmatter>,
     /// Secrets and hidden text.
     pub hazards: Vec<Hazard>,
+    /// The paths and commands that it mentions.
+    pub mentions: super::Mentions,
 }
 
 spelt_enum! {

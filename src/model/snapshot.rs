@@ -20,6 +20,8 @@ pub struct Snapshot {
     pub files: Vec<File>,
     /// What each agent makes of those files.
     pub surveys: Vec<Survey>,
+    /// The paths and commands that those files mention.
+    pub references: super::References,
 }
 
 spelt_enum! {

@@ -7,6 +7,9 @@ pub mod globs;
 mod hazards;
 pub mod import_attempts;
 mod items;
+pub mod manifests;
+pub mod mentions;
+pub mod shell;
 pub mod suppressions;
 mod yaml;
 
@@ -38,6 +41,7 @@ pub fn document(source: &Source, cuts: &[usize]) -> Document {
     Document {
         hash: document_hash(source, cuts),
         hazards: hazards::find(source),
+        mentions: mentions::find(source, &instructions),
         instructions,
         frontmatter,
     }

@@ -2,6 +2,7 @@
 //! character of a repository's reaches the output in a form that a terminal would obey.
 
 pub mod ci;
+pub mod commands;
 pub mod findings;
 pub mod fixes;
 pub mod index;

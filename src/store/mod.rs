@@ -4,6 +4,7 @@
 mod disk;
 mod guard;
 mod read;
+mod references;
 mod schema;
 mod write;
 

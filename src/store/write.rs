@@ -143,6 +143,7 @@ impl Database {
             self.insert_relations(survey, &ids)?;
             self.insert_settings(repo, survey)?;
         }
+        self.insert_references(snapshot, &ids)?;
         Ok(repo)
     }
 

@@ -3,7 +3,10 @@
 pub mod lines;
 pub mod secrets;
 pub mod terminal;
+mod word_list;
 pub mod words;
+
+pub use word_list::{WordList, is_among};
 
 /// `text` on one line, with each run of white space as a single space.
 pub fn squeeze(text: &str) -> String {

@@ -2,5 +2,6 @@
 
 mod case;
 mod conformance;
+mod references;
 mod rule_examples;
 mod sandbox;

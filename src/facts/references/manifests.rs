@@ -1,0 +1,164 @@
+//! Reads each manifest of a project at most once, with the files that it includes.
+
+use std::cell::RefCell;
+use std::path::PathBuf;
+use std::rc::Rc;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::tree::{Tree, join, split, upwards};
+use crate::parse::manifests::make::Variables;
+use crate::parse::manifests::{Format, Include, Manifest, fits};
+
+/// Includes past this many are taken to define anything.
+const MOST_INCLUDES: usize = 200;
+
+/// A manifest with all that it includes.
+pub struct Loaded {
+    /// Its absolute path.
+    pub path: PathBuf,
+    /// Its folder in the project.
+    pub folder: String,
+    pub manifest: Manifest,
+    pub is_broken: bool,
+}
+
+type Cache<K, V> = RefCell<FxHashMap<K, V>>;
+
+/// The manifests of one project.
+pub struct Manifests<'a> {
+    tree: Tree<'a>,
+    by_path: Cache<(Format, String), Rc<Loaded>>,
+    by_format: Cache<Format, Rc<[Rc<Loaded>]>>,
+}
+
+impl<'a> Manifests<'a> {
+    pub fn new(tree: Tree<'a>) -> Self {
+        Self { tree, by_path: Cache::default(), by_format: Cache::default() }
+    }
+
+    /// The manifest in this very folder.
+    pub fn in_folder(&self, format: Format, folder: &str) -> Option<Rc<Loaded>> {
+        self.file_in(format, folder).map(|file| self.at(format, &file))
+    }
+
+    /// The manifests in `folder` and above it, nearest first.
+    pub fn above(&self, format: Format, folder: &str) -> impl Iterator<Item = Rc<Loaded>> {
+        upwards(folder).filter_map(move |folder| self.in_folder(format, folder))
+    }
+
+    /// Every manifest of the project's own, shallowest first.
+    pub fn all(&self, format: Format) -> Rc<[Rc<Loaded>]> {
+        let load = || {
+            let files = format.file_names().iter().flat_map(|name| self.tree.ending_in(name));
+            files.map(|file| self.at(format, &file)).collect()
+        };
+        self.by_format.borrow_mut().entry(format).or_insert_with(load).clone()
+    }
+
+    /// The manifest in `file`.
+    pub fn at(&self, format: Format, file: &str) -> Rc<Loaded> {
+        let load = || {
+            let manifest = self.read(format, file).map(|own| self.with_includes(format, file, own));
+            let (path, folder) = (self.tree.workspace.root().join(file), split(file).0.to_owned());
+            Rc::new(Loaded {
+                path,
+                folder,
+                is_broken: manifest.is_none(),
+                manifest: manifest.unwrap_or_default(),
+            })
+        };
+        self.by_path.borrow_mut().entry((format, file.to_owned())).or_insert_with(load).clone()
+    }
+
+    fn file_in(&self, format: Format, folder: &str) -> Option<String> {
+        let mut files = format.file_names().iter().filter_map(|name| join(folder, name));
+        files.find(|file| self.tree.has(file))
+    }
+
+    fn read(&self, format: Format, file: &str) -> Option<Manifest> {
+        let workspace = self.tree.workspace;
+        let real = workspace.probe(&workspace.root().join(file)).real;
+        // A link must not turn the names in somebody's other files into suggestions.
+        real.starts_with(workspace.root()).then(|| format.parse(&workspace.text(&real)?).ok())?
+    }
+
+    fn with_includes(&self, format: Format, file: &str, mut whole: Manifest) -> Manifest {
+        let mut variables = Variables::default();
+        variables.extend(&whole.variables);
+        let mut seen = FxHashSet::from_iter([(file.to_owned(), String::new())]);
+        let top = split(file).0;
+        let own = std::mem::take(&mut whole.includes).into_iter();
+        let mut pending: std::collections::VecDeque<_> =
+            own.map(|include| (top.to_owned(), include)).collect();
+        while let Some((folder, include)) = pending.pop_front() {
+            let Include { path, prefix, optional } = include;
+            let paths = if format == Format::Make { variables.words(&path) } else { vec![path] };
+            let mut is_complete = !paths.is_empty() || optional;
+            for path in paths {
+                let files = self.included(format, &folder, &path);
+                is_complete &= !files.is_empty()
+                    || optional && !path.contains('*')
+                    || path.ends_with(".d")
+                    || path.contains(".env");
+                for file in files {
+                    if seen.len() <= MOST_INCLUDES && !seen.insert((file.clone(), prefix.clone())) {
+                        continue;
+                    }
+                    let Some(part) =
+                        (seen.len() <= MOST_INCLUDES).then(|| self.read(format, &file)).flatten()
+                    else {
+                        is_complete = false;
+                        continue;
+                    };
+                    variables.extend(&part.variables);
+                    whole
+                        .commands
+                        .extend(part.commands.iter().map(|name| format!("{prefix}{name}")));
+                    whole
+                        .computed
+                        .extend(part.computed.iter().map(|name| format!("{prefix}{name}")));
+                    // Make reads every include from the folder that it runs in.
+                    let folder = if format == Format::Make { top } else { split(&file).0 };
+                    pending.extend(part.includes.into_iter().map(|inner| {
+                        (
+                            folder.to_owned(),
+                            Include { prefix: format!("{prefix}{}", inner.prefix), ..inner },
+                        )
+                    }));
+                }
+            }
+            whole.computed.extend((!is_complete).then(|| format!("{prefix}*")));
+        }
+        if format == Format::Make {
+            expand_targets(&mut whole, &variables);
+        }
+        whole
+    }
+
+    /// The files that an include means: a file, a glob, a folder with a manifest, or a just module.
+    fn included(&self, format: Format, folder: &str, path: &str) -> Vec<String> {
+        let Some(path) = join(folder, path) else { return Vec::new() };
+        if path.contains('*') {
+            let (folder, pattern) = split(&path);
+            let names = self.tree.names_in(folder).filter(|name| fits(pattern, name));
+            return names.filter_map(|name| join(folder, name)).collect();
+        }
+        let mut files =
+            [format!("{path}.just"), format!("{path}/mod.just"), path.clone()].into_iter();
+        let file =
+            files.find(|file| self.tree.has(file) && self.tree.inventory().folder(file).is_none());
+        file.or_else(|| self.file_in(format, &path)).into_iter().collect()
+    }
+}
+
+/// Turns a Makefile's targets into names and patterns. A rule for `%` alone says nothing of any name.
+fn expand_targets(makefile: &mut Manifest, variables: &Variables) {
+    for target in
+        std::mem::take(&mut makefile.commands).iter().flat_map(|target| variables.words(target))
+    {
+        let is_computed = target == "%" || target.contains('*');
+        let list = if is_computed { &mut makefile.computed } else { &mut makefile.commands };
+        list.push(target.replace('%', "*"));
+    }
+}

@@ -1,0 +1,119 @@
+//! Makefiles. Plain variables are expanded; whatever a function would compute becomes a `*`.
+
+use makefile_lossless::Makefile;
+use rustc_hash::FxHashMap;
+
+use super::{Include, Manifest};
+
+/// Variables may refer to each other in a circle, or double in size at each step.
+const MOST_EXPANSIONS: usize = 200;
+
+/// The targets and includes are left unexpanded, because their variables may stand in another file.
+pub(super) fn parse(text: &str) -> Manifest {
+    let text = text.replace("\r\n", "\n");
+    let (makefile, _) = Makefile::from_str_relaxed(&text);
+    let mut manifest = Manifest::default();
+    manifest.commands.extend(makefile.rules().flat_map(|rule| rule.targets().collect::<Vec<_>>()));
+    let variables = makefile.variable_definitions();
+    manifest.variables.extend(variables.filter_map(|each| Some((each.name()?, each.raw_value()?))));
+    for include in makefile.includes() {
+        let (prefix, optional) = (String::new(), include.is_optional());
+        manifest.includes.extend(include.path().map(|path| Include { path, prefix, optional }));
+    }
+    // A template that is called and evaluated can define any rule.
+    let makes_rules = |line: &str| {
+        !line.starts_with(['\t', '#']) && line.contains("$(eval") && line.contains("$(call")
+    };
+    if text.lines().any(makes_rules) || manifest.commands.iter().any(|target| target == ".DEFAULT")
+    {
+        manifest.computed.push("*".into());
+    }
+    manifest
+}
+
+/// The variables of a Makefile and of those that it includes.
+#[derive(Debug, Default)]
+pub struct Variables(FxHashMap<String, String>);
+
+impl Variables {
+    /// Adds definitions. A variable keeps all its values, since any branch may be taken.
+    pub fn extend(&mut self, definitions: &[(String, String)]) {
+        for (name, value) in definitions {
+            let values = self.0.entry(name.clone()).or_default();
+            values.extend([if values.is_empty() { "" } else { " " }, value.trim()]);
+        }
+    }
+
+    /// The words of `text` once its variables are expanded.
+    pub fn words(&self, text: &str) -> Vec<String> {
+        let expanded = self.expand(text, &mut MOST_EXPANSIONS.clone());
+        expanded.split_whitespace().filter(|word| *word != "\\").map(str::to_owned).collect()
+    }
+
+    fn expand(&self, text: &str, budget: &mut usize) -> String {
+        let (mut expanded, mut rest) = (String::new(), text);
+        while let Some((before, after)) = rest.split_once('$') {
+            let Some((reference, after)) = bracketed(after).filter(|_| *budget > 0) else {
+                return expanded + before + "*";
+            };
+            *budget -= 1;
+            expanded += before;
+            expanded += &match self.0.get(reference) {
+                Some(value) => self.expand(value, budget),
+                None if reference.contains([' ', ':', '$']) => {
+                    self.shape_of_call(reference, budget)
+                }
+                // To make, an undefined variable is empty, unless the caller fills in part of a name.
+                None if before.trim().is_empty() && after.trim().is_empty() => String::new(),
+                None => "*".into(),
+            };
+            rest = after;
+        }
+        expanded + rest
+    }
+
+    /// A pattern for the words that a function or a substitution returns.
+    fn shape_of_call(&self, call: &str, budget: &mut usize) -> String {
+        let (function, arguments) = call.split_once(' ').unwrap_or(("", call));
+        let mut arguments = arguments.split(',').map(str::trim);
+        let pattern = match (function, arguments.next().unwrap_or_default()) {
+            ("addprefix", prefix) => format!("{prefix}*"),
+            ("addsuffix", suffix) => format!("*{suffix}"),
+            ("wildcard", glob) => glob.to_owned(),
+            ("patsubst", _) => arguments.next().unwrap_or("*").replace('%', "*"),
+            ("", substitution) => match substitution.rsplit_once('=') {
+                Some((_, to)) if to.contains('%') => to.replace('%', "*"),
+                Some((_, to)) => format!("*{to}"),
+                None => "*".into(),
+            },
+            _ => "*".into(),
+        };
+        self.expand(&pattern, budget)
+    }
+}
+
+/// What stands between the bracket that `text` starts with and its match, and what follows.
+fn bracketed(text: &str) -> Option<(&str, &str)> {
+    let inside = text.strip_prefix(['(', '{'])?;
+    let mut depth = 1;
+    let end = inside.find(|character| {
+        depth += i32::from("({".contains(character)) - i32::from(")}".contains(character));
+        depth == 0
+    })?;
+    Some((&inside[..end], &inside[end + 1..]))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn variables_expand_and_functions_become_patterns() {
+        let text = "A = x y\nB = $(A:%=run-%)\nC := $(shell ls)\nD = $(D)$(D)\n";
+        let mut variables = Variables::default();
+        variables.extend(&parse(text).variables);
+        assert_eq!(variables.words("$(A) ${B} $(C).o"), ["x", "y", "run-*", "*.o"]);
+        assert!(variables.words("$(D)")[0].chars().all(|character| character == '*'));
+        assert!(variables.words("$(UNDEFINED)").is_empty());
+    }
+}

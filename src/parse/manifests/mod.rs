@@ -1,0 +1,118 @@
+//! What the files of package managers and task runners define. Nothing in them is evaluated.
+
+mod json;
+mod just;
+pub mod make;
+mod taskfile;
+mod toml;
+
+/// A kind of manifest.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Format {
+    /// For npm, pnpm, yarn and bun.
+    Package,
+    /// For composer.
+    Composer,
+    /// For make.
+    Make,
+    /// For just.
+    Just,
+    /// For task.
+    Task,
+    /// A crate or a cargo workspace.
+    Crate,
+    /// Cargo's configuration, for its aliases.
+    CargoConfig,
+    /// For uv and poetry.
+    Python,
+}
+
+impl Format {
+    /// The names that its runner looks for, in order.
+    pub fn file_names(self) -> &'static [&'static str] {
+        match self {
+            Self::Package => &["package.json"],
+            Self::Composer => &["composer.json"],
+            Self::Make => &["GNUmakefile", "makefile", "Makefile"],
+            Self::Just => &["justfile", "Justfile", ".justfile", "JUSTFILE"],
+            Self::Task => &[
+                "Taskfile.yml",
+                "taskfile.yml",
+                "Taskfile.yaml",
+                "taskfile.yaml",
+                "Taskfile.dist.yml",
+                "taskfile.dist.yml",
+                "Taskfile.dist.yaml",
+                "taskfile.dist.yaml",
+            ],
+            Self::Crate => &["Cargo.toml"],
+            Self::CargoConfig => &[".cargo/config.toml", ".cargo/config"],
+            Self::Python => &["pyproject.toml"],
+        }
+    }
+
+    /// What `text` defines, or why it is no manifest. A section of the wrong type defines nothing.
+    pub fn parse(self, text: &str) -> Result<Manifest, String> {
+        match self {
+            Self::Package => json::package(text),
+            Self::Composer => json::composer(text),
+            Self::Make => Ok(make::parse(text)),
+            Self::Just => Ok(just::parse(text)),
+            Self::Task => taskfile::parse(text),
+            Self::Crate => toml::cargo(text),
+            Self::CargoConfig => toml::cargo_config(text),
+            Self::Python => toml::pyproject(text),
+        }
+    }
+}
+
+/// What one manifest defines.
+#[derive(Debug, Clone, Default, PartialEq, Eq)]
+pub struct Manifest {
+    /// The name of its package.
+    pub name: Option<String>,
+    /// Its scripts, targets, recipes, tasks or aliases. A `*` matches any text.
+    pub commands: Vec<String>,
+    /// Patterns for the names that only running it would tell.
+    pub computed: Vec<String>,
+    /// The packages that it depends on.
+    pub dependencies: Vec<String>,
+    /// What it builds or installs, each with its kind: `bin`, `example`, `test` or `bench`.
+    pub products: Vec<(&'static str, String)>,
+    /// The other files that it takes in.
+    pub includes: Vec<Include>,
+    /// The variables of a Makefile, unexpanded.
+    pub variables: Vec<(String, String)>,
+}
+
+/// Another file whose commands a manifest takes in.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Include {
+    /// The file, or the folder that holds it.
+    pub path: String,
+    /// What goes before the name of each of its commands.
+    pub prefix: String,
+    /// Whether it may be missing.
+    pub optional: bool,
+}
+
+/// Whether `name` fits a `pattern` in which `*` matches any text.
+pub fn fits(pattern: &str, name: &str) -> bool {
+    let Some((head, tail)) = pattern.split_once('*') else { return pattern == name };
+    let (middle, end) = tail.rsplit_once('*').unwrap_or(("", tail));
+    let inside = name.strip_prefix(head).and_then(|rest| rest.strip_suffix(end));
+    inside.is_some_and(|inside| {
+        middle.split('*').try_fold(inside, |rest, part| Some(rest.split_once(part)?.1)).is_some()
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_star_matches_any_text() {
+        assert!(fits("test-*", "test-unit") && fits("*a*b*", "xaybz") && fits("*", ""));
+        assert!(!fits("test-*", "lint") && !fits("ab*ba", "aba") && !fits("a", "ab"));
+    }
+}

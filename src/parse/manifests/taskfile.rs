@@ -1,0 +1,32 @@
+//! Taskfiles.
+
+use serde_json::Value;
+
+use super::json::{entries, strings};
+use super::{Include, Manifest};
+
+pub fn parse(text: &str) -> Result<Manifest, String> {
+    let root: Value = serde_yaml::from_str(text).map_err(|error| error.to_string())?;
+    if !root.is_object() || !(root["tasks"].is_object() || root["tasks"].is_null()) {
+        return Err("it must be a mapping, and so must its `tasks`".into());
+    }
+    let mut manifest = Manifest::default();
+    for (name, task) in entries(&root["tasks"]) {
+        manifest.commands.extend(with_aliases(name, task).map(str::to_owned));
+    }
+    for (name, include) in entries(&root["includes"]) {
+        let path = include.as_str().or(include["taskfile"].as_str()).unwrap_or_default();
+        for namespace in with_aliases(name, include) {
+            let prefix =
+                if include["flatten"] == true { String::new() } else { format!("{namespace}:") };
+            // A namespace alone runs its default task.
+            manifest.computed.push(namespace.to_owned());
+            manifest.includes.push(Include { path: path.to_owned(), prefix, optional: false });
+        }
+    }
+    Ok(manifest)
+}
+
+fn with_aliases<'a>(name: &'a str, value: &'a Value) -> impl Iterator<Item = &'a str> {
+    std::iter::once(name).chain(strings(&value["aliases"]))
+}

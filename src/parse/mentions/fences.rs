@@ -1,0 +1,199 @@
+//! The commands and diagrams in one fence.
+
+use super::programs::{commands_in, inputs, makes_files};
+use super::wording::{Cues, Wording};
+use super::{Finder, Setting, about, names, trees};
+use crate::model::{CommandMention, Cue, Instruction, Markup, Mention, Stance};
+use crate::text::{WordList, is_among};
+
+static SHELLS: WordList = WordList::new(
+    "sh bash zsh fish shell console terminal shell-session powershell pwsh ps1 cmd bat",
+);
+static PLAIN: WordList = WordList::new("text txt plaintext plain tree");
+/// With more `cd`s than this in a row, only the last ones count.
+const MOST_MOVES: usize = 8;
+/// What can excuse a command. An example of a command should work as well as any other.
+const COMMAND_CUES: &[Cue] = &[Cue::Absent, Cue::Elsewhere, Cue::Optional, Cue::Forbidden];
+/// What can also excuse a command that names a file.
+const FILE_CUES: &[Cue] = &[Cue::Planned, Cue::Created, Cue::Example];
+
+/// What earlier commands have done to the shell that later ones run in.
+#[derive(Default)]
+pub struct Session {
+    moves: Vec<String>,
+    pinned: bool,
+    made_files: bool,
+}
+
+impl Finder<'_> {
+    /// Reads the instructions of one fence, of which the first has the ordinal `first`.
+    pub(super) fn fence(&mut self, items: &[Instruction], first: usize) {
+        let language = items[0].language.as_str();
+        let is_shell = SHELLS.has(language);
+        if !is_shell && !language.is_empty() && !PLAIN.has(language) {
+            return;
+        }
+        let (mut places, mut lines) = (Vec::new(), Vec::new());
+        for (ordinal, item) in (first..).zip(items) {
+            for number in item.line..=item.end_line {
+                // The pieces of a very long line are no commands.
+                let line =
+                    self.source.line(number).filter(|line| line.len() <= item.span.len() + 200);
+                places.extend(line.map(|_| (ordinal as u32, number)));
+                lines.extend(line);
+            }
+        }
+        let mut setting = self.setting(&items[0]);
+        let is_drawn = lines.iter().any(|line| trees::is_branch(line));
+        if is_drawn || !is_shell {
+            self.tree(&lines, &places, &setting, is_drawn);
+        }
+        if !is_drawn {
+            self.script(&lines, &places, &mut setting, is_shell);
+        }
+    }
+
+    fn tree(&mut self, lines: &[&str], places: &[(u32, u32)], setting: &Setting, is_drawn: bool) {
+        let nodes = trees::nodes(lines);
+        let is_tree = is_drawn || nodes.iter().any(|node| node.parent.is_some());
+        let mut said: Vec<Cues> = Vec::new();
+        for node in nodes {
+            let inherited = node.parent.map_or(setting.cues, |parent| said[parent]);
+            said.push(inherited | Wording::read(node.remark).as_comment());
+            if !is_tree && !commands_in(lines[node.index].trim(), false).is_empty() {
+                continue;
+            }
+            let markup = if is_tree { Markup::Tree } else { Markup::Fence };
+            let at = setting.mention(places[node.index], node.written, markup);
+            self.path(
+                at,
+                node.path,
+                node.shape,
+                said[said.len() - 1] | Cues::taking(Stance::Listed),
+            );
+        }
+    }
+
+    fn script(
+        &mut self,
+        lines: &[&str],
+        places: &[(u32, u32)],
+        setting: &mut Setting,
+        is_shell: bool,
+    ) {
+        let lines: Vec<_> =
+            lines.iter().map(|line| line.trim_start_matches(['>', ' ', '\t'])).collect();
+        let has_prompts = lines.iter().any(|line| line.starts_with("$ "));
+        let (intro, mut above) = (setting.cues, Cues::default());
+        let (mut session, mut next) = (Session::default(), 0);
+        while let Some(line) = lines.get(next).filter(|_| self.found.count() < super::MOST_MENTIONS)
+        {
+            let at = next;
+            next += 1;
+            if at > 0 && places[at].1 > places[at - 1].1 + 1 {
+                (session.pinned, above) = (false, Cues::default());
+            }
+            if line.is_empty() || line.starts_with('#') {
+                above = above | comment_cues(line);
+                continue;
+            }
+            let mut text = line.strip_prefix("$ ").unwrap_or(line).to_owned();
+            while let Some(more) = lines.get(next).filter(|_| text.trim_end().ends_with('\\')) {
+                text.extend(["\n", more]);
+                next += 1;
+            }
+            if let Some(end) = heredoc_end(&text) {
+                next += lines[next..].iter().take_while(|line| line.trim() != end).count() + 1;
+                session.made_files = true;
+            }
+            if !has_prompts || line.starts_with("$ ") {
+                let beside = text.split_once(" #").map(|(_, comment)| comment_cues(comment));
+                setting.cues = intro | above | beside.unwrap_or_default();
+                let at = setting.mention(places[at], "", Markup::Fence);
+                self.command_line(&text, &at, setting.cues, is_shell, &mut session);
+            }
+        }
+    }
+
+    /// Adds the commands of one logical line, and the files that they read. False if it has none.
+    pub(super) fn command_line(
+        &mut self,
+        text: &str,
+        start: &Mention,
+        cues: Cues,
+        is_shell: bool,
+        session: &mut Session,
+    ) -> bool {
+        let commands = commands_in(text, is_shell);
+        let mut outer: Option<(usize, Vec<String>, bool)> = None;
+        let mut has_moved = false;
+        for (index, command) in commands.iter().enumerate() {
+            let span = command.spans[0].start..command.spans[command.spans.len() - 1].end;
+            if let Some((_, moves, pinned)) = outer.take_if(|(end, ..)| span.start >= *end) {
+                (session.moves, session.pinned) = (moves, pinned);
+            }
+            if let (Some(end), None) = (command.subshell_end, &outer) {
+                outer = Some((end, session.moves.clone(), session.pinned));
+            }
+            let place = |span: &std::ops::Range<usize>| Mention {
+                line: start.line + text[..span.start].matches('\n').count() as u32,
+                written: text[span.clone()]
+                    .lines()
+                    .next()
+                    .unwrap_or_default()
+                    .trim_end_matches([' ', '\\'])
+                    .into(),
+                moves: session.moves.clone(),
+                ..start.clone()
+            };
+            let cues = if session.made_files { cues | Cues::of(Cue::Planned) } else { cues };
+            let is_move = is_among(&command.words[0], "cd pushd");
+            let names_file =
+                is_move || command.words.iter().take(3).any(|word| word.contains(['/', '.']));
+            let file_cue =
+                about(&text[span.clone()], cues).only(FILE_CUES).first().filter(|_| names_file);
+            let at = Mention { cue: cues.only(COMMAND_CUES).first().or(file_cue), ..place(&span) };
+            self.found.commands.push(CommandMention {
+                at,
+                words: command.words.clone(),
+                pinned: session.pinned,
+            });
+            for input in inputs(&command.words) {
+                if let Some((path, shape)) = names::path_in(&command.words[input]) {
+                    let at = Mention { markup: Markup::Argument, ..place(&command.spans[input]) };
+                    self.path(at, path, shape, cues);
+                }
+            }
+            session.made_files |= makes_files(&command.words);
+            if is_move {
+                session.moves.drain(..session.moves.len().saturating_sub(MOST_MOVES));
+                session.moves.push(command.words.get(1).map_or("~", String::as_str).to_owned());
+                session.pinned = true;
+                has_moved = index + 1 < commands.len();
+            }
+        }
+        if let Some((_, moves, pinned)) = outer {
+            (session.moves, session.pinned) = (moves, pinned);
+        } else if has_moved {
+            // In a list of `cd a && b` lines, each is meant to start afresh.
+            session.pinned = false;
+        }
+        !commands.is_empty()
+    }
+}
+
+/// A comment says what its command does, so "remove" or "generate" there excuses nothing.
+fn comment_cues(comment: &str) -> Cues {
+    let wording = Wording::read(comment);
+    (wording.as_intro() | wording.as_comment()).only(&[
+        Cue::Elsewhere,
+        Cue::Example,
+        Cue::Forbidden,
+    ])
+}
+
+/// The word that ends the here-document which `line` opens.
+fn heredoc_end(line: &str) -> Option<&str> {
+    let rest = line.split_once("<<")?.1.trim_start_matches(['-', ' ', '\'', '"']);
+    rest.split(|c: char| !c.is_alphanumeric() && c != '_').next().filter(|word| !word.is_empty())
+}

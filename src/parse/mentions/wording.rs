@@ -1,0 +1,244 @@
+//! What the words around a mention say about it. The phrases are in `cues.txt`.
+
+use std::ops::{BitOr, Range};
+use std::sync::LazyLock;
+
+use rustc_hash::FxHashMap;
+use strum::VariantArray;
+
+use crate::model::{Cue, Stance};
+
+/// A set of cues and stances.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub struct Cues(u16);
+
+impl Cues {
+    pub fn taking(stance: Stance) -> Self {
+        Self(1 << (Cue::VARIANTS.len() + stance as usize))
+    }
+
+    pub fn stance(self) -> Option<Stance> {
+        Stance::VARIANTS.iter().copied().find(|&stance| self.has(Self::taking(stance)))
+    }
+
+    pub fn only(self, wanted: &[Cue]) -> Self {
+        Self(self.0 & wanted.iter().fold(0, |bits, &cue| bits | Self::of(cue).0))
+    }
+
+    pub fn without(self, cue: Cue) -> Self {
+        Self(self.0 & !Self::of(cue).0)
+    }
+
+    pub fn of(cue: Cue) -> Self {
+        Self(1 << cue as u16)
+    }
+
+    fn has(self, other: Self) -> bool {
+        self.0 & other.0 != 0
+    }
+
+    pub fn first(self) -> Option<Cue> {
+        Cue::VARIANTS.iter().copied().find(|&cue| self.has(Self::of(cue)))
+    }
+}
+
+impl BitOr for Cues {
+    type Output = Self;
+
+    fn bitor(self, other: Self) -> Self {
+        Self(self.0 | other.0)
+    }
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+enum Reach {
+    Before(usize),
+    After(usize),
+    Sentence,
+    Item,
+    Intro,
+}
+
+struct Phrase {
+    /// Its words after the first, joined by spaces.
+    rest: &'static str,
+    cues: Cues,
+    reach: Reach,
+}
+
+#[derive(Default)]
+struct Vocabulary {
+    by_first_word: FxHashMap<&'static str, Vec<Phrase>>,
+    /// Phrases of scripts that put no spaces between words.
+    unspaced: Vec<&'static str>,
+}
+
+static VOCABULARY: LazyLock<Vocabulary> = LazyLock::new(|| {
+    let mut vocabulary = Vocabulary::default();
+    let (mut cues, mut reaches) = (Cues::default(), Vec::new());
+    for line in include_str!("cues.txt").lines().filter(|l| !l.is_empty() && !l.starts_with('#')) {
+        if let Some(header) = line.strip_prefix('[') {
+            let mut words = header.trim_end_matches(']').split(' ');
+            let name = words.next().unwrap_or_default();
+            let named = name.parse().map(Cues::of).or_else(|_| name.parse().map(Cues::taking));
+            cues = named.expect("each section of cues.txt names a cue or a stance");
+            reaches = words.map(reach).collect();
+            continue;
+        }
+        for phrase in line.split(", ") {
+            let (first, rest) = phrase.split_once(' ').unwrap_or((phrase, ""));
+            let phrases = reaches.iter().map(|&reach| Phrase { rest, cues, reach });
+            vocabulary.by_first_word.entry(first).or_default().extend(phrases);
+            vocabulary.unspaced.extend((!phrase.is_ascii()).then_some(phrase));
+        }
+    }
+    vocabulary
+});
+
+fn reach(spelt: &str) -> Reach {
+    let (name, words) = spelt.split_once(':').unwrap_or((spelt, "0"));
+    match (name, words.parse()) {
+        ("before", Ok(words)) => Reach::Before(words),
+        ("after", Ok(words)) => Reach::After(words),
+        ("sentence", _) => Reach::Sentence,
+        ("item", _) => Reach::Item,
+        ("intro", _) => Reach::Intro,
+        _ => panic!("cues.txt has the unknown reach {spelt}"),
+    }
+}
+
+/// The telling phrases of one short text.
+#[derive(Default)]
+pub struct Wording {
+    /// Where each word starts.
+    words: Vec<usize>,
+    /// Where each sentence but the first starts.
+    sentences: Vec<usize>,
+    /// Each phrase that was found, with the indices of its words.
+    hits: Vec<(Range<usize>, &'static Phrase)>,
+}
+
+impl Wording {
+    /// Reads a text, passing over its code spans and link targets.
+    pub fn read(text: &str) -> Self {
+        let lower = text.to_ascii_lowercase();
+        let mut wording = Self::default();
+        let words = wording.split(&lower);
+        for (index, word) in words.iter().enumerate() {
+            for phrase in VOCABULARY.by_first_word.get(*word).into_iter().flatten() {
+                let mut rest = (index + 1..).zip(phrase.rest.split_terminator(' '));
+                let end = rest.try_fold(index + 1, |_, (at, wanted)| {
+                    (words.get(at) == Some(&wanted)).then_some(at + 1)
+                });
+                wording.hits.extend(end.map(|end| (index..end, phrase)));
+            }
+        }
+        wording
+    }
+
+    fn split<'a>(&mut self, text: &'a str) -> Vec<&'a str> {
+        let (mut words, mut at) = (Vec::new(), 0);
+        while let Some(first) = text[at..].chars().next() {
+            let rest = &text[at..];
+            let past = |mark: char| rest[1..].find(mark).map_or(1, |found| found + 2);
+            let mut word = "";
+            let length = match first {
+                '`' => past('`'),
+                ']' if rest.starts_with("](") => past(')'),
+                '.' | '!' | '?' | ';' | '。' | '；' => {
+                    let next = rest[first.len_utf8()..].trim_start_matches(['*', ')']);
+                    let is_short = matches!(
+                        words.last(),
+                        Some(&("g" | "e" | "eg" | "vs" | "ex" | "ej" | "z" | "b"))
+                    );
+                    if !first.is_ascii() || (next.starts_with(char::is_whitespace) && !is_short) {
+                        self.sentences.push(at);
+                    }
+                    first.len_utf8()
+                }
+                _ if first.is_ascii_alphanumeric() => {
+                    let end = rest.find(|c: char| !c.is_ascii_alphanumeric() && c != '\'');
+                    word = &rest[..end.unwrap_or(rest.len())];
+                    word.len()
+                }
+                _ if first.is_ascii() => 1,
+                _ => {
+                    let known = VOCABULARY.unspaced.iter().find(|known| rest.starts_with(**known));
+                    let letter = if first.is_alphabetic() { first.len_utf8() } else { 0 };
+                    word = &rest[..known.map_or(letter, |known| known.len())];
+                    word.len().max(first.len_utf8())
+                }
+            };
+            if !matches!(word, "" | "and" | "or") {
+                words.push(word);
+                self.words.push(at);
+            }
+            at += length;
+        }
+        words
+    }
+
+    /// What the text says about the mention that starts at `offset`.
+    pub fn at(&self, offset: usize) -> Cues {
+        let next_word = self.words.partition_point(|&start| start < offset);
+        self.gather(|words, reach| {
+            let is_near = match reach {
+                Reach::Before(most) => words.end <= next_word && next_word - words.end <= most,
+                Reach::After(most) => next_word <= words.start && words.start - next_word <= most,
+                Reach::Sentence => true,
+                Reach::Item => return true,
+                Reach::Intro => return false,
+            };
+            is_near && self.in_one_sentence(self.words[words.start], offset)
+        })
+    }
+
+    /// What the text says about everything that it introduces.
+    pub fn as_intro(&self) -> Cues {
+        self.gather(|_, reach| reach == Reach::Intro)
+    }
+
+    /// What the text says as a comment on a line of code.
+    pub fn as_comment(&self) -> Cues {
+        self.gather(|words, reach| match reach {
+            Reach::Before(most) => most > 2 && words.start == 0,
+            Reach::After(most) => words.start <= most && most > 2,
+            Reach::Sentence | Reach::Item => true,
+            Reach::Intro => false,
+        })
+    }
+
+    /// Whether no word comes before `offset`.
+    pub fn opens_with(&self, offset: usize) -> bool {
+        self.words.first().is_none_or(|&first| first >= offset)
+    }
+
+    /// Whether no sentence ends between two offsets.
+    pub fn in_one_sentence(&self, one: usize, other: usize) -> bool {
+        let sentence = |offset| self.sentences.partition_point(|&start| start < offset);
+        sentence(one) == sentence(other)
+    }
+
+    fn gather(&self, applies: impl Fn(&Range<usize>, Reach) -> bool) -> Cues {
+        let hits = self.hits.iter().filter(|(words, phrase)| applies(words, phrase.reach));
+        hits.fold(Cues::default(), |cues, (_, phrase)| cues | phrase.cues)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn cue(text: &str) -> Option<Cue> {
+        Wording::read(text).at(text.find("`x`").unwrap()).first()
+    }
+
+    #[test]
+    fn a_cue_reaches_only_so_far() {
+        assert_eq!(cue("There is no `w` or `x`."), Some(Cue::Absent));
+        assert_eq!(cue("Keep it short (e.g. `x`)."), Some(Cue::Example));
+        assert_eq!(cue("`x` 已删除"), Some(Cue::Absent));
+        assert_eq!(cue("The API was removed. Handlers live in `x`."), None);
+        assert_eq!(cue("Call `removed` in `x`."), None);
+    }
+}

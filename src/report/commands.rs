@@ -1,0 +1,55 @@
+//! `commands`: each command under its file, with its status.
+
+use serde_json::{Value, json};
+
+use super::{BOLD, DIM, GOOD, Screen, paint, style_of};
+use crate::engine::{CommandStatus, ListedCommand};
+use crate::model::Severity;
+use crate::text::counted;
+use crate::text::terminal::escape;
+
+/// How many commands are verified, stale and unverifiable.
+fn counts(commands: &[ListedCommand]) -> [usize; 3] {
+    [CommandStatus::Verified, CommandStatus::Stale, CommandStatus::Unverifiable]
+        .map(|status| commands.iter().filter(|command| command.status == status).count())
+}
+
+/// The commands for a person.
+pub fn text(commands: &[ListedCommand], screen: &Screen) -> String {
+    if commands.is_empty() {
+        return "No commands found in the instructions.\n".into();
+    }
+    let mut text = String::new();
+    for in_file in commands.chunk_by(|one, next| one.path == next.path) {
+        text += &format!("{}\n", paint(BOLD, screen.path(&in_file[0].path)));
+        for listed in in_file {
+            let style = match listed.status {
+                CommandStatus::Verified => GOOD,
+                CommandStatus::Stale => style_of(Severity::Error),
+                CommandStatus::Unverifiable => DIM,
+            };
+            let status = paint(style, format!("{:12}", listed.status));
+            text += &format!("{:>5}  {status}  {}\n", listed.line, escape(&listed.command));
+            if listed.status != CommandStatus::Verified {
+                let hint =
+                    listed.suggestion.as_ref().map(|near| format!("; did you mean `{near}`?"));
+                let reason = format!("{}{}", listed.reason, hint.unwrap_or_default());
+                text += &paint(DIM, screen.wrapped(&reason, &" ".repeat(23)));
+            }
+        }
+        text += "\n";
+    }
+    let [verified, stale, unverifiable] = counts(commands);
+    let all = counted(commands.len(), "command");
+    text + &format!("{all}: {verified} verified, {stale} stale, {unverifiable} unverifiable.\n")
+}
+
+/// The commands for a program.
+pub fn data(commands: &[ListedCommand]) -> Value {
+    let [verified, stale, unverifiable] = counts(commands);
+    json!({
+        "version": env!("CARGO_PKG_VERSION"),
+        "summary": { "commands": commands.len(), "verified": verified, "stale": stale, "unverifiable": unverifiable },
+        "commands": commands,
+    })
+}

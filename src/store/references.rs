@@ -1,0 +1,75 @@
+//! Stores the paths and commands that a project's files mention.
+
+use rusqlite::params;
+
+use super::Database;
+use super::write::{FileIds, text_of};
+use crate::model::{Result, Snapshot, Suggestion};
+use crate::text::secrets::redact;
+
+impl Database {
+    pub(super) fn insert_references(&self, snapshot: &Snapshot, ids: &FileIds) -> Result<()> {
+        let ids: Vec<_> = snapshot.files.iter().map(|file| ids[file.path.as_path()].0).collect();
+        let mut insert = self.connection.prepare_cached(
+            "INSERT INTO path_mention VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+        )?;
+        for (position, path) in (0_u32..).zip(&snapshot.references.paths) {
+            let (mention, at, found) = (&path.mention, &path.mention.at, &path.found);
+            let (suggestion, moved) = columns(&found.suggestion);
+            insert.execute(params![
+                ids[path.file],
+                position,
+                at.ordinal,
+                at.line,
+                at.written,
+                at.markup.as_str(),
+                at.cue.map(|cue| cue.as_str()),
+                mention.path,
+                mention.shape.as_str(),
+                mention.stance.map(|stance| stance.as_str()),
+                found.resolution.as_str(),
+                found.target,
+                found.anchor.map(|anchor| anchor.as_str()),
+                found.ignored,
+                found.artifact,
+                path.native,
+                path.orphaned,
+                path.neighbours_found,
+                path.neighbours_missing,
+                suggestion,
+                moved,
+            ])?;
+        }
+        let mut insert = self.connection.prepare_cached(
+            "INSERT INTO command_mention VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+        )?;
+        for (position, command) in (0_u32..).zip(&snapshot.references.commands) {
+            let (at, lookup) = (&command.mention.at, &command.lookup);
+            let (suggestion, moved) = columns(&lookup.suggestion);
+            insert.execute(params![
+                ids[command.file],
+                position,
+                at.ordinal,
+                at.line,
+                at.written,
+                at.markup.as_str(),
+                at.cue.map(|cue| cue.as_str()),
+                command.mention.words[0],
+                lookup.need.as_str(),
+                lookup.name,
+                lookup.defined,
+                lookup.doubt.map(|doubt| doubt.as_str()),
+                lookup.manifest.as_deref().map(text_of),
+                lookup.detail(&snapshot.root),
+                suggestion,
+                moved,
+            ])?;
+        }
+        Ok(())
+    }
+}
+
+/// A suggestion comes from a manifest or a listing, where no secret has been masked yet.
+fn columns(suggestion: &Option<Suggestion>) -> (Option<std::borrow::Cow<'_, str>>, bool) {
+    suggestion.as_ref().map_or((None, false), |near| (Some(redact(&near.path)), near.moved))
+}
