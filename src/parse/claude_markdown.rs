@@ -101,7 +101,8 @@ struct Scanner<'a> {
 
 impl Scanner<'_> {
     fn text(&mut self, mut span: Range<usize>, is_line_end: bool) {
-        self.extend_block(&span);
+        let escape = usize::from(self.block.is_none() && self.text[..span.start].ends_with('\\'));
+        self.extend_block(&(span.start - escape..span.end));
         let gap_start = self.run.as_ref().map_or(0, |run| run.end.min(span.start));
         let gap = &self.text[gap_start..span.start];
         // The parser leaves the backslash of an escape out of both neighbours.
@@ -238,25 +239,25 @@ fn imports_in(text: &str, run: Range<usize>) -> impl Iterator<Item = Written> {
     })
 }
 
-/// Respells each tag that is alone on its line so that a CommonMark parser treats it as Claude Code
-/// does: `_` is allowed in a name, and a name that merely starts like a raw-text element opens no block.
+/// Respells tags so that a CommonMark parser treats them as Claude Code does: `_` is allowed in a name,
+/// and a name that merely starts like a raw-text element opens no block.
 fn with_claudes_tags(text: &str) -> Cow<'_, str> {
     const RAW_TEXT: [&str; 4] = ["pre", "script", "style", "textarea"];
     let mut respelt = Cow::Borrowed(text);
-    let mut line_end = 0;
-    for line in text.split_inclusive('\n') {
-        line_end += line.len();
-        let content = line.trim_start_matches([' ', '\t', '>', '-', '*']);
-        let Some(tag) = content.strip_prefix('<').filter(|tag| tag.trim_end().ends_with('>'))
-        else {
-            continue;
+    for bracket in memchr::memchr_iter(b'<', text.as_bytes()) {
+        let start = bracket + 1 + usize::from(text[bracket + 1..].starts_with('/'));
+        let length = text[start..]
+            .bytes()
+            .take_while(|b| b.is_ascii_alphanumeric() || b"_-".contains(b))
+            .count();
+        let name = text[start..start + length].to_ascii_lowercase();
+        let is_alone = || {
+            let rest = &text[start..text.floor_char_boundary(start + 200)];
+            rest.lines()
+                .next()
+                .is_some_and(|rest| rest.find('>') == Some(rest.trim_end().len() - 1))
         };
-        let tag = tag.strip_prefix('/').unwrap_or(tag);
-        let length =
-            tag.bytes().take_while(|b| b.is_ascii_alphanumeric() || b"_-".contains(b)).count();
-        let (name, start) = (tag[..length].to_ascii_lowercase(), line_end - tag.len());
-        if RAW_TEXT.iter().any(|raw| name.starts_with(raw) && name != *raw) {
-            let bracket = line_end - content.len();
+        if RAW_TEXT.iter().any(|raw| name.starts_with(raw) && name != *raw) && is_alone() {
             respelt.to_mut().replace_range(bracket..=bracket, "x");
         } else if name.contains('_') {
             respelt.to_mut().replace_range(start..start + length, &name.replace('_', "-"));

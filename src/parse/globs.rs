@@ -104,7 +104,7 @@ fn first_braces(pattern: &str) -> Option<(&str, &str, &str)> {
         depth += i32::from(character == '{') - i32::from(character == '}');
         depth == 0
     })?;
-    Some((before, &rest[..length], &rest[length + 1..]))
+    (length > 0).then(|| (before, &rest[..length], &rest[length + 1..]))
 }
 
 /// Translates one line in the gitignore dialect that Claude Code uses; `None` if it can match nothing.
@@ -115,6 +115,8 @@ pub fn gitignore_glob(line: &str) -> Result<Option<Glob>, PatternFlaw> {
         return Ok(None);
     }
     let mut text = String::from(if line.contains('/') { "" } else { "**/" });
+    let line =
+        line.strip_suffix("/**").filter(|rest| folders_only && !rest.is_empty()).unwrap_or(line);
     let line = line.strip_prefix('/').unwrap_or(line).to_lowercase();
     let mut rest = line.as_str();
     while let Some(character) = rest.chars().next() {
@@ -196,10 +198,13 @@ impl Exclude {
     pub fn new(pattern: &str) -> Self {
         let (negated, pattern) =
             pattern.strip_prefix('!').map_or((false, pattern), |rest| (true, rest));
-        let pattern = pattern.strip_prefix("./").unwrap_or(pattern);
-        let is_tame = pattern.len() <= LONGEST_PATTERN;
-        let glob = is_tame.then(|| compile(&groups_as_braces(pattern))).flatten();
-        Self { set: GlobSet::new(glob).unwrap_or_default(), negated }
+        let pattern =
+            pattern.strip_prefix("./").unwrap_or(pattern).replace('\\', "/").replace("//", "/");
+        // Only `^` negates a class here, and `x/**` takes in `x` itself.
+        let pattern = groups_as_braces(&pattern).replace("[!", "[/!");
+        let forms = [Some(pattern.as_str()), pattern.strip_suffix("/**")].into_iter().flatten();
+        let globs = forms.filter(|form| form.len() <= LONGEST_PATTERN).filter_map(compile);
+        Self { set: GlobSet::new(globs).unwrap_or_default(), negated }
     }
 
     /// Whether it drops the file at the absolute `path`.

@@ -27,10 +27,31 @@ pub fn mapping(text: &str) -> Result<Entries, Fault> {
     if !is_tame(text) {
         return Err(Fault { line: 1, message: "it is too large or too deeply nested".into() });
     }
-    serde_yaml::Deserializer::from_str(text).deserialize_map(Mapping).map_err(|error| Fault {
-        line: error.location().map_or(1, |location| location.line() as u32),
-        message: error.to_string().split(" at line ").next().unwrap_or_default().to_owned(),
-    })
+    if let Some((line, fault)) =
+        (1..).zip(text.lines()).find_map(|(number, line)| Some((number, strict_fault(line)?)))
+    {
+        return Err(Fault { line, message: fault.into() });
+    }
+    serde_yaml::Deserializer::from_str(&text.replace("-\t", "- ")).deserialize_map(Mapping).map_err(
+        |error| Fault {
+            line: error.location().map_or(1, |location| location.line() as u32),
+            message: error.to_string().split(" at line ").next().unwrap_or_default().to_owned(),
+        },
+    )
+}
+
+/// What Claude Code's parser refuses on this line, although the one used here lets it pass.
+fn strict_fault(line: &str) -> Option<&'static str> {
+    let value =
+        line.trim_start().strip_prefix("- ").or(line.split_once(": ").map(|(_, value)| value));
+    let is_at_margin = line.starts_with(|c: char| !c.is_whitespace() && !"-#]}.".contains(c));
+    if value.is_some_and(|value| value.trim_start().starts_with("!*")) {
+        Some("a value that starts with `!` needs quotes")
+    } else if line.starts_with('\t') && !line.trim().is_empty() {
+        Some("a tab cannot indent")
+    } else {
+        (is_at_margin && !line.contains(':')).then_some("this line is no key, and is not indented")
+    }
 }
 
 /// `text` as Claude Code rewrites it when the first attempt to parse it fails.
@@ -73,14 +94,14 @@ fn repaired_line(line: &str) -> String {
 }
 
 fn needs_quotes(value: &str) -> bool {
-    let is_quoted =
-        ['"', '\''].iter().any(|&quote| value.starts_with(quote) && value.ends_with(quote));
-    let is_list = || {
-        value.starts_with('[') && value.ends_with(']') && mapping(&format!("k: {value}")).is_ok()
+    let bare = value.split(" #").next().unwrap_or(value).trim_end();
+    let is_quoted = |value: &str| {
+        ['"', '\''].iter().any(|&quote| value.starts_with(quote) && value.ends_with(quote))
     };
-    (value.contains(": ") || value.contains(|c| "{}[]*&#!|>%@`".contains(c)))
-        && !is_quoted
-        && !is_list()
+    let is_list =
+        || bare.starts_with('[') && bare.ends_with(']') && mapping(&format!("k: {value}")).is_ok();
+    let is_special = value.contains(": ") || value.contains(|c| "{}[]*&#!|>%@`".contains(c));
+    is_special && !is_quoted(value) && !is_quoted(bare) && !is_list()
 }
 
 fn is_tame(text: &str) -> bool {

@@ -69,4 +69,5 @@ fn replay(file: &str) {
 #[test]
 fn claude_code() {
     replay("claude.jsonl");
+    replay("claude-edges.jsonl");
 }

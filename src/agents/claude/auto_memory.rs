@@ -75,7 +75,9 @@ impl Session<'_> {
     fn memory_folder(&self) -> Option<PathBuf> {
         let chosen =
             self.settings.strongest(settings::MEMORY_DIRECTORY).map(|entry| entry.value.as_str());
-        match chosen.filter(|folder| folder.starts_with("~/") || Path::new(folder).is_absolute()) {
+        match chosen.filter(|folder| {
+            (folder.starts_with("~/") && folder.len() > 2) || Path::new(folder).is_absolute()
+        }) {
             Some(folder) => Some(self.places.resolve(folder, self.start)),
             None => self.usual_memory_folder(),
         }

@@ -30,6 +30,12 @@ pub struct Round {
 }
 
 impl Round {
+    /// A launch round in which only what has really been sent counts as seen.
+    pub fn after<'a>(loads: impl Iterator<Item = &'a Load>) -> Self {
+        let sent = loads.filter(|load| matches!(load.fate, Fate::Launch));
+        Self { seen: sent.map(|load| load.path.clone()).collect(), ..Self::default() }
+    }
+
     pub fn on_read_under(folder: &Path) -> Self {
         Self { trigger: Some(folder.to_owned()), ..Self::default() }
     }
@@ -79,7 +85,7 @@ impl Session<'_> {
         let may_enter = |real: &Path| self.may_leave_for(real, level, round) || self.is_near(real);
         for path in files_under(self.workspace, folder, may_enter) {
             let is_named_right =
-                path.extension().is_some_and(|found| found == "md") || path == folder;
+                path.as_os_str().as_encoded_bytes().ends_with(b".md") || path == folder;
             if is_named_right || self.workspace.probe(&path).is_folder() {
                 let (role, base) = (Role::Rule, Some(base));
                 let rule = Candidate {

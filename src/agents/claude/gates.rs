@@ -43,7 +43,7 @@ impl Gates {
         for entry in settings.all(settings::DENY) {
             let denial = || refusal(Cause::Denied, "the deny rule", entry);
             match entry.value.strip_prefix("Read") {
-                Some("" | "()" | "(*)") => all_denied = Some(denial()),
+                Some("" | "(*)") => all_denied = Some(denial()),
                 Some(rest) => {
                     let Some((base, glob)) = deny_pattern(places, rest, entry.layer) else {
                         continue;
@@ -90,7 +90,7 @@ impl Gates {
 
 /// The folder that `(pattern)` is relative to, and its glob.
 fn deny_pattern(places: &Places, bracketed: &str, layer: Layer) -> Option<(PathBuf, Glob)> {
-    let pattern = bracketed.strip_prefix('(')?.strip_suffix(')')?;
+    let pattern = bracketed.strip_prefix('(')?.strip_suffix(')')?.trim_end();
     let (base, pattern) = match pattern.as_bytes() {
         [b'/', b'/', ..] => (places.start.ancestors().last()?, &pattern[1..]),
         [b'~', b'/', ..] => (places.workspace.home()?, &pattern[1..]),

@@ -61,8 +61,9 @@ impl Session<'_> {
             .collect();
         let agents_md = match unmanaged {
             Some(refusal) => AgentsMd::Off(refusal),
-            None => self.agents_md_mode(own.iter().flatten()),
+            None => self.agents_md_mode(loads.iter().chain(own.iter().flatten())),
         };
+        let mut round = Round::after(loads.iter().chain(own.iter().flatten()));
         let mut fallbacks = Vec::new();
         for folder in &folders {
             round.refusal = match &agents_md {
@@ -243,7 +244,7 @@ impl Session<'_> {
         self.settings.strongest(settings::AGENTS_PLUGIN).filter(|entry| entry.value == "false")
     }
 
-    fn agents_md_mode<'a>(&self, project_files: impl Iterator<Item = &'a Load>) -> AgentsMd {
+    fn agents_md_mode<'a>(&self, loads: impl Iterator<Item = &'a Load>) -> AgentsMd {
         let mode = self.settings.strongest(settings::INSTRUCTION_FILES);
         if let Some(entry) = self.plugin_switch().or(mode.filter(|mode| mode.value == "claude-md"))
         {
@@ -252,7 +253,15 @@ impl Session<'_> {
         if mode.is_some_and(|mode| mode.value == "claude-md-and-agents-md") {
             return AgentsMd::Always;
         }
-        let shadow = self.shadow(project_files.filter(|load| load.arrival() == Arrival::Launch));
+        // A project's file still counts if the user's own happened to import it first.
+        let is_projects = |load: &Load| match load.role {
+            Role::Import => {
+                load.found_as.parent().is_some_and(|folder| self.start.starts_with(folder))
+            }
+            _ => load.level >= Level::Ancestor,
+        };
+        let shadow = self
+            .shadow(loads.filter(|load| load.arrival() == Arrival::Launch && is_projects(load)));
         shadow.map_or(AgentsMd::AsFallback, AgentsMd::Off)
     }
 
@@ -261,8 +270,7 @@ impl Session<'_> {
         let is_claude_file = |load: &&Load| {
             ["CLAUDE.md", "CLAUDE.local.md"].iter().any(|n| load.found_as.ends_with(n))
         };
-        let shadows =
-            loads.filter(|load| load.hops == 0 && load.refusal().is_none()).filter(is_claude_file);
+        let shadows = loads.filter(|load| load.refusal().is_none()).filter(is_claude_file);
         let shadow = shadows.min_by_key(|load| (load.role, std::cmp::Reverse(load.level)))?;
         let name = self.name(&shadow.found_as);
         let reason =

@@ -32,7 +32,9 @@ impl Session<'_> {
         let own: Vec<_> =
             nested.iter().rev().map(|folder| self.nested_files(folder, &mut round)).collect();
         let scoped = self.project_scoped_rules(&mut round);
-        let fallbacks = nested.iter().rev().zip(&own);
+        // Unlike all else, AGENTS.md comes only with a read that succeeds.
+        let fallbacks =
+            nested.iter().rev().zip(&own).filter(|_| self.workspace.probe(file).is_file());
         let fallbacks: Vec<_> = fallbacks
             .flat_map(|(folder, own)| self.nested_agents_files(folder, own, launch, &mut round))
             .collect();
@@ -116,7 +118,9 @@ impl Session<'_> {
         round: &mut Round,
     ) -> Vec<Load> {
         round.trigger = Some(folder.into());
-        let shadow = || self.shadow(own.iter().filter(|load| load.role != Role::Rule));
+        let shadow = || {
+            self.shadow(own.iter().filter(|load| matches!(load.role, Role::Memory | Role::Local)))
+        };
         round.refusal = match &launch.agents_md {
             AgentsMd::Always => None,
             AgentsMd::AsFallback => shadow(),

@@ -1,0 +1,282 @@
+//! The rows of the table.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::{Duration, Instant};
+
+use serde_json::json;
+use whyrule::{CheckOptions, Environment, View, WhyOptions, Whyrule};
+
+use crate::timing::{Tool, median, quantile, shown};
+use crate::{Arguments, fleet};
+
+const QUERIES: [&str; 3] =
+    ["run the tests before comitting", "never edit generated files", "error handling"];
+const HOOKED_REPOS: usize = 10;
+
+pub struct Bench<'a> {
+    arguments: &'a Arguments,
+    repos: Vec<PathBuf>,
+    agnix: Tool,
+    python: Tool,
+    scratch: tempfile::TempDir,
+}
+
+impl<'a> Bench<'a> {
+    pub fn new(arguments: &'a Arguments) -> Self {
+        let entries = fs::read_dir(&arguments.folder).unwrap().map(|entry| entry.unwrap().path());
+        let mut repos: Vec<_> = entries.filter(|path| path.join(".git").exists()).collect();
+        repos.sort();
+        let (agnix, python) = (Tool::new(&arguments.agnix), Tool::new(&arguments.python));
+        Self { arguments, repos, agnix, python, scratch: tempfile::tempdir().unwrap() }
+    }
+
+    pub fn index(&self) {
+        let folder = &self.arguments.folder;
+        let indexed = indexed(folder);
+        let peer = median(3, || self.agnix.run(folder, &["."]).time);
+        row(
+            "`index`, empty store",
+            median(5, || Tool::ours().run(folder, &["index"]).time),
+            "agnix",
+            peer,
+        );
+        row(
+            "`index`, nothing changed",
+            median(9, || indexed.run(folder, &["index"]).time),
+            "agnix",
+            peer,
+        );
+    }
+
+    pub fn check(&self) {
+        let in_turn = |tool: &Tool, arguments| {
+            median(3, || self.repos.iter().map(|repo| tool.run(repo, arguments).time).sum())
+        };
+        row(
+            "`whyrule` in each repository in turn",
+            in_turn(&Tool::ours(), &[]),
+            "agnix",
+            in_turn(&self.agnix, &["."]),
+        );
+    }
+
+    pub fn why(&self) {
+        let mean = |tool: &Tool| {
+            let runs = self
+                .repos
+                .iter()
+                .flat_map(|repo| QUERIES.map(|query| tool.run(repo, &["why", query]).time));
+            runs.sum::<Duration>() / (self.repos.len() * QUERIES.len()) as u32
+        };
+        row(
+            "`why` in an indexed repository",
+            mean(&indexed(&self.arguments.folder)),
+            "Python",
+            mean(&self.python),
+        );
+    }
+
+    pub fn hook(&self) {
+        let with_memory: Vec<_> = self
+            .repos
+            .iter()
+            .filter(|repo| repo.join("CLAUDE.md").symlink_metadata().is_ok_and(|f| f.is_file()))
+            .collect();
+        let sample = with_memory.iter().step_by(with_memory.len().div_ceil(HOOKED_REPOS));
+        let copies: Vec<_> =
+            sample.map(|repo| copy(repo, &self.scratch.path().join("hooked"))).collect();
+        let ours = indexed(&self.scratch.path().join("hooked"));
+        let edits = |tool: &Tool, file| -> Vec<_> {
+            copies
+                .iter()
+                .cycle()
+                .take(copies.len() * 10)
+                .map(|repo| edit(tool, repo, file))
+                .collect()
+        };
+        let mean = |times: Vec<Duration>| times.iter().sum::<Duration>() / times.len() as u32;
+        for (work, file) in
+            [("hook, unrelated file", "unrelated.ts"), ("hook, memory file", "CLAUDE.md")]
+        {
+            row(work, mean(edits(&ours, file)), "Python", mean(edits(&self.python, file)));
+        }
+
+        // One repository, so that the spread is the hook's and not the repositories'.
+        let is_done = AtomicBool::new(false);
+        let times: Vec<_> = std::thread::scope(|scope| {
+            scope.spawn(|| {
+                while !is_done.load(Ordering::Relaxed) {
+                    ours.run(&self.arguments.folder, &["index"]);
+                    ours.run(&self.arguments.folder, &["index", "--forget", "."]);
+                }
+            });
+            let times = (0..200).map(|_| edit(&ours, &copies[0], "CLAUDE.md")).collect();
+            is_done.store(true, Ordering::Relaxed);
+            times
+        });
+        let (middle, slow) = (quantile(times.clone(), 0.5), quantile(times, 0.95));
+        println!(
+            "| hook, memory file, during `index` | p95 {} | its own median, {} | {:.1}x the median |",
+            shown(slow),
+            shown(middle),
+            slow.div_duration_f64(middle)
+        );
+    }
+
+    pub fn scale(&self) {
+        let Some(tenfold) = &self.arguments.tenfold else { return };
+        let once = median(5, || Tool::ours().run(&self.arguments.folder, &["index"]).time);
+        let runs = [(); 3].map(|()| Tool::ours().run(tenfold, &["index"]));
+        let (time, peak) = (
+            quantile(runs.map(|run| run.time), 0.5),
+            runs.map(|run| run.peak_bytes).into_iter().max().unwrap(),
+        );
+        println!(
+            "| `index` of ten copies | {}, {} MB | one copy, {} | {:.1}x the time |",
+            shown(time),
+            peak / 1_000_000,
+            shown(once),
+            time.div_duration_f64(once)
+        );
+    }
+
+    pub fn fleet(&self) {
+        let (fleet, tiny) =
+            (self.generated("fleet", fleet::fleet), self.generated("tiny", fleet::tiny));
+        let ours = Tool::ours();
+        let cold = ours.run(&fleet, &["index"]);
+        println!(
+            "| `index` of a million instructions | {}, {} MB | | |",
+            shown(cold.time),
+            cold.peak_bytes / 1_000_000
+        );
+        println!(
+            "| the same, nothing changed | {} | | |",
+            shown(ours.run(&fleet, &["index"]).time)
+        );
+        let queries =
+            ["alwys use pnpm for builds", "validate requests before database", "keep secrets"];
+        let slowest = |tool: &Tool, folder: &Path, flags: &[&str]| {
+            queries
+                .map(|query| {
+                    median(5, || tool.run(folder, &[&["why", query], flags].concat()).time)
+                })
+                .into_iter()
+                .max()
+                .unwrap()
+        };
+        row(
+            "`why --all` over them",
+            slowest(&ours, &fleet, &["--all"]),
+            "Python on a tiny repository",
+            slowest(&self.python, &tiny, &[]),
+        );
+    }
+
+    /// Each command through each interface, on a tiny repository and a large one.
+    pub fn interfaces(&self) {
+        let projects =
+            [self.generated("tiny", fleet::tiny), self.generated("monorepo", fleet::monorepo)];
+        println!("\n| Work | Tiny repository | Monorepo |\n| --- | --- | --- |");
+        let time = |work: &str, measure: &dyn Fn(&Tool, &Path) -> Duration| {
+            let [tiny, large] = projects.each_ref().map(|project| {
+                let tool = indexed(project);
+                shown(median(5, || measure(&tool, project)))
+            });
+            println!("| {work} | {tiny} | {large} |");
+        };
+        time("`index`, empty store", &|_, project| Tool::ours().run(project, &["index"]).time);
+        let commands: [&[&str]; 6] = [
+            &["index"],
+            &["check"],
+            &["list"],
+            &["context"],
+            &["why", "alwys use pnpm"],
+            &["sql", "SELECT * FROM repos"],
+        ];
+        for command in commands {
+            time(&format!("`{}`", command[0]), &|tool, project| tool.run(project, command).time);
+        }
+        time("hook, unrelated file", &|tool, project| edit(tool, project, "src/file0.ts"));
+        time("hook, memory file", &|tool, project| edit(tool, project, "CLAUDE.md"));
+        let in_process = |call: fn(&Whyrule, &View)| {
+            move |tool: &Tool, project: &Path| {
+                let (whyrule, view) =
+                    (Whyrule::new(Environment::isolated(tool.home())), View::of(project));
+                call(&whyrule, &view);
+                let started = Instant::now();
+                call(&whyrule, &view);
+                started.elapsed()
+            }
+        };
+        time(
+            "library, `check`",
+            &in_process(|whyrule, view| {
+                drop(whyrule.check(view, &CheckOptions::default()).unwrap())
+            }),
+        );
+        time(
+            "library, `why`",
+            &in_process(|whyrule, view| {
+                drop(whyrule.why("alwys use pnpm", view, &WhyOptions::default()).unwrap())
+            }),
+        );
+    }
+
+    fn generated(&self, name: &str, generate: fn(&Path)) -> PathBuf {
+        let root = self.arguments.generated.as_deref().unwrap_or(self.scratch.path()).join(name);
+        if !root.exists() {
+            generate(&root);
+        }
+        root
+    }
+}
+
+fn row(work: &str, ours: Duration, peer: &str, theirs: Duration) {
+    println!(
+        "| {work} | {} | {peer}, {} | {:.1}x |",
+        shown(ours),
+        shown(theirs),
+        theirs.div_duration_f64(ours)
+    );
+}
+
+fn indexed(folder: &Path) -> Tool {
+    let tool = Tool::ours();
+    tool.run(folder, &["index"]);
+    tool
+}
+
+/// Really changes `file`, then times the hook that the agent would run.
+fn edit(tool: &Tool, repo: &Path, file: &str) -> Duration {
+    let (repo, mark) = (fs::canonicalize(repo).unwrap(), "\nRevision ");
+    let text = fs::read_to_string(repo.join(file)).unwrap_or_default();
+    fs::write(
+        repo.join(file),
+        format!("{}{mark}{}\n", text.split(mark).next().unwrap(), fastrand::u64(..)),
+    )
+    .unwrap();
+    let payload = json!({ "hook_event_name": "PostToolUse", "cwd": repo, "tool_name": "Edit", "tool_input": { "file_path": repo.join(file) } });
+    tool.feed(&repo, &["hook"], &payload.to_string()).time
+}
+
+/// Copies a repository's regular files, without its history.
+fn copy(repo: &Path, into: &Path) -> PathBuf {
+    let copy = into.join(repo.file_name().unwrap());
+    fs::create_dir_all(copy.join(".git")).unwrap();
+    for entry in walkdir::WalkDir::new(repo)
+        .into_iter()
+        .filter_entry(|entry| entry.file_name() != ".git")
+        .flatten()
+    {
+        let target = copy.join(entry.path().strip_prefix(repo).unwrap());
+        if entry.file_type().is_dir() {
+            fs::create_dir_all(target).unwrap();
+        } else if entry.file_type().is_file() {
+            fs::copy(entry.path(), target).unwrap();
+        }
+    }
+    copy
+}
