@@ -2,6 +2,7 @@
 
 mod documents;
 mod import_targets;
+mod lockfiles;
 mod near_patterns;
 mod reach;
 mod references;
@@ -36,6 +37,7 @@ pub fn gather(
             .and_then(|checkout| checkout.remote(workspace)),
         package: package(workspace),
         references: references::resolve(workspace, &files, &surveys),
+        lockfiles: lockfiles::find(workspace, &files),
         files,
         surveys,
     }

@@ -15,6 +15,10 @@ pub struct Document {
     pub hazards: Vec<Hazard>,
     /// The paths and commands that it mentions.
     pub mentions: super::Mentions,
+    /// What its instructions order.
+    pub claims: Vec<super::Claim>,
+    /// What else their wording shows.
+    pub cues: Vec<super::OrderCue>,
 }
 
 spelt_enum! {

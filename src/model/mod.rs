@@ -20,6 +20,7 @@ macro_rules! spelt_enum {
     };
 }
 
+mod claim;
 mod document;
 mod error;
 mod finding;
@@ -31,6 +32,7 @@ mod setting;
 mod snapshot;
 mod source;
 
+pub use claim::*;
 pub use document::*;
 pub use error::*;
 pub use finding::*;

@@ -1,5 +1,6 @@
 //! Text to structure. No parser here does I/O or fails: each returns what it could make out.
 
+mod claims;
 pub mod claude_markdown;
 pub mod config;
 pub mod frontmatter;
@@ -38,7 +39,10 @@ pub fn document_hash(source: &Source, cuts: &[usize]) -> u128 {
 pub fn document(source: &Source, cuts: &[usize]) -> Document {
     let frontmatter = frontmatter::parse(source);
     let instructions = items::split(source, frontmatter.as_ref(), cuts);
+    let (claims, cues) = claims::read(source, &instructions);
     Document {
+        claims,
+        cues,
         hash: document_hash(source, cuts),
         hazards: hazards::find(source),
         mentions: mentions::find(source, &instructions),

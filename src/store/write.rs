@@ -136,6 +136,7 @@ impl Database {
             )?;
             ids.insert(&file.path, (self.connection.last_insert_rowid(), file));
         }
+        self.insert_lockfiles(snapshot, &ids)?;
         for survey in &snapshot.surveys {
             for (position, load) in (1..).zip(&survey.loads) {
                 self.insert_load(survey, position, load, &snapshot.root, &ids)?;
@@ -208,6 +209,7 @@ impl Database {
                 ],
             )?;
         }
+        self.insert_claims(text, document)?;
         Ok(text)
     }
 

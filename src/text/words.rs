@@ -110,6 +110,11 @@ pub fn is_cjk(character: char) -> bool {
             || matches!(character, '\u{3041}'..='\u{30FA}' | '\u{30FC}' | '\u{AC00}'..='\u{D7A3}'))
 }
 
+/// `character` in lower case and without its accents.
+pub fn unaccented(character: char) -> impl Iterator<Item = char> {
+    character.to_lowercase().nfd().filter(|mark| !('\u{300}'..='\u{36F}').contains(mark))
+}
+
 fn is_han(character: char) -> bool {
     matches!(character, '\u{3400}'..='\u{9FFF}' | '\u{F900}'..='\u{FAFF}' | '\u{20000}'..='\u{3134F}')
 }
@@ -132,8 +137,7 @@ impl Compound {
         if character.is_ascii() {
             self.letters.push(character.to_ascii_lowercase());
         } else {
-            let letters = character.to_lowercase().nfd();
-            self.letters.extend(letters.filter(|mark| !('\u{300}'..='\u{36F}').contains(mark)));
+            self.letters.extend(unaccented(character));
         }
     }
 

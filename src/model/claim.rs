@@ -1,0 +1,120 @@
+//! What instructions order, in a form that SQL can compare.
+
+spelt_enum! {
+    /// What a clause says about its subject.
+    pub enum Polarity {
+        /// Do it.
+        Require,
+        /// Do not.
+        Forbid,
+        /// You may.
+        Allow,
+        /// You need not.
+        Waive,
+    }
+}
+
+impl Polarity {
+    /// The same stance, said of leaving the thing out: "never skip" is "always do".
+    pub fn opposite(self) -> Self {
+        match self {
+            Self::Require => Self::Forbid,
+            Self::Forbid => Self::Require,
+            Self::Allow => Self::Waive,
+            Self::Waive => Self::Allow,
+        }
+    }
+}
+
+spelt_enum! {
+    /// What a claim is about.
+    pub enum ClaimKind {
+        /// Doing something, or not.
+        Action,
+        /// Asking the user before doing something.
+        Consent,
+        /// Which of two things comes first.
+        Preference,
+        /// One member of a family whose members exclude each other.
+        Choice,
+        /// The one value of a number.
+        Amount,
+        /// The most that a number may be.
+        Ceiling,
+        /// The least that a number may be.
+        Floor,
+    }
+}
+
+/// One thing that an instruction orders. Only claims with equal keys can contradict each other.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Claim {
+    /// The ordinal of its instruction.
+    pub ordinal: u32,
+    /// What it is about.
+    pub kind: ClaimKind,
+    /// For or against.
+    pub stance: Polarity,
+    /// The action, family or unit.
+    pub key: String,
+    /// The chosen member or number; empty for an action.
+    pub value: String,
+    /// Whether it describes how things are, and does not order it.
+    pub is_stated: bool,
+    /// The words of its subject in their base forms, sorted.
+    pub terms: Vec<String>,
+    /// Those of the terms that name a language, platform, environment or part of a project.
+    pub limits: Vec<String>,
+    /// The words of its heading, lead-in and label that may narrow it.
+    pub context: Vec<String>,
+}
+
+spelt_enum! {
+    /// Something that a rule wants to know about an instruction's wording.
+    pub enum CueKind {
+        /// It tells the reader to do something, or not to.
+        Order,
+        /// It is an order with nothing in it that could be checked.
+        Vague,
+        /// It is in a comment, and is a marker, a template hint or a note between maintainers.
+        Remark,
+        /// It promises a step at a fixed point of the work.
+        Promise,
+        /// It bans something that a tool call does.
+        Ban,
+        /// It bans such a thing until the user agrees.
+        Gate,
+        /// It tells the reader to expose credentials, or to run a download.
+        Risk,
+    }
+}
+
+/// One cue of one instruction. The `cues` view says what the texts hold for each kind.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct OrderCue {
+    /// The ordinal of its instruction.
+    pub ordinal: u32,
+    /// Which sort.
+    pub kind: CueKind,
+    /// What was found, as a keyword or in words.
+    pub label: String,
+    /// The command, path or wording concerned.
+    pub subject: String,
+    /// For a ban, the permission rules that would enforce it.
+    pub rules: Vec<String>,
+}
+
+/// A lockfile in the nearest folder, at or above an instruction file, that has one of its family.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Lockfile {
+    /// The index of the instruction file.
+    pub file: usize,
+    /// The family of package managers, as claims name it.
+    pub family: &'static str,
+    /// The package manager that writes it.
+    pub manager: &'static str,
+    /// Its absolute path.
+    pub path: std::path::PathBuf,
+    /// Whether it lies further down, in a package that the file may also speak of.
+    pub is_below: bool,
+}

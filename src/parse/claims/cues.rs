@@ -1,0 +1,252 @@
+//! Cues in an instruction's wording: whether it is an order, a vague one, a promise or a risk.
+
+use super::actions::terms;
+use super::clauses::{Clause, Mood, Role};
+use super::lexicon::{Class, List, phrases, sections};
+use super::tokens::{Token, tokens};
+use super::{Reading, guards};
+use crate::model::{CueKind, Instruction, Kind, OrderCue, Polarity, Source};
+use crate::parse::comments_in;
+use crate::text::words::{is_cjk, words};
+
+const WORDING: &str = include_str!("data/wording.txt");
+const MOST_STEPS: usize = 4;
+
+/// Appends the cues of one instruction. `following` are the instructions after it.
+pub fn find(reading: &Reading, following: &[Instruction], cues: &mut Vec<OrderCue>) {
+    let mut add = |kind, label: &str, subject: String| {
+        cues.push(OrderCue {
+            ordinal: reading.ordinal,
+            kind,
+            label: label.into(),
+            subject,
+            rules: Vec::new(),
+        });
+    };
+    let force = [(Mood::Firm, "firm"), (Mood::Plain, "plain"), (Mood::Implied, "implied")];
+    if let Some((_, force)) = force.iter().find(|(mood, _)| reading.orders(*mood)) {
+        add(CueKind::Order, force, fingerprint(&reading.item.text));
+    }
+    if is_vague(reading) {
+        add(CueKind::Vague, "", String::new());
+    }
+    if let Some((moment, command)) = promise(reading, following) {
+        add(CueKind::Promise, moment, command);
+    }
+    if let Some((risk, subject)) = risk(reading) {
+        add(CueKind::Risk, risk, subject.into());
+    }
+    guards::find(reading, cues);
+}
+
+/// Equal for texts that differ only in case, emphasis and punctuation.
+fn fingerprint(text: &str) -> String {
+    let letters = text.bytes().filter(|byte| !byte.is_ascii() || byte.is_ascii_alphanumeric());
+    let letters: Vec<u8> = letters.map(|byte| byte.to_ascii_lowercase()).collect();
+    format!("{:016x}", xxhash_rust::xxh3::xxh3_64(&letters))
+}
+
+fn is_vague(reading: &Reading) -> bool {
+    let all = || reading.clauses.iter().flat_map(|clause| clause.tokens);
+    let is_empty = |token: &Token| match token.class {
+        Class::Noun | Class::Verb => {
+            !token.is_code && (List::Vague.has(&token.term) || List::Broad.has(&token.term))
+        }
+        class => !matches!(class, Class::Number | Class::Unit | Class::Foreign),
+    };
+    reading.orders(Mood::Plain)
+        && all().all(is_empty)
+        && all().any(|token| List::Vague.has(&token.term))
+        && reading.item.inlines.is_empty()
+        && !reading.item.text.contains(['(', '（'])
+        && !reading.item.text.trim_end_matches('*').ends_with(':')
+}
+
+/// The fixed point at which the instruction wants something run, and the command if it gives one.
+fn promise(reading: &Reading, following: &[Instruction]) -> Option<(&'static str, String)> {
+    let is_command = |token: &&Token| {
+        token.is_code && token.text.contains(' ') || token.is_code && List::Check.has(&token.term)
+    };
+    let introduces = reading.item.text.trim_end_matches('*').ends_with(':');
+    reading.clauses.iter().find_map(|clause| {
+        let moment = moment(clause).or_else(|| moment_in(reading.label))?;
+        let runs = clause.tokens.iter().any(|token| token.is(Class::Light, "run"));
+        let is_order =
+            clause.stance == Polarity::Require && clause.mood >= Mood::Plain && !clause.is_hedged;
+        let steps = clause
+            .words
+            .iter()
+            .filter(|word| matches!(word.role, Role::Verb | Role::Object | Role::Means));
+        let checks = steps
+            .clone()
+            .any(|word| List::Check.has(word.term()) && (runs || word.role == Role::Verb));
+        let mut commands: Vec<&str> =
+            steps.map(|word| word.token).filter(is_command).map(|token| token.text).collect();
+        commands.dedup();
+        if commands.is_empty() && introduces {
+            let fence = following
+                .iter()
+                .take_while(|next| next.kind == Kind::Code && next.block == following[0].block);
+            let lines = fence.map(|next| next.text.split(" #").next().unwrap_or_default());
+            commands.extend(lines.filter(|line| !line.starts_with('#')).take(MOST_STEPS));
+        }
+        (is_order && (checks || (runs && !commands.is_empty())))
+            .then(|| (moment, commands.join(" && ")))
+    })
+}
+
+fn moment(clause: &Clause) -> Option<&'static str> {
+    let occasion: Vec<Token> = match clause.is_loose {
+        true => return loose_moment(clause.tokens),
+        false => clause.with(Role::Condition).map(|word| word.token.clone()).collect(),
+    };
+    moment_in(&occasion)
+}
+
+/// The moment that "before committing" and the like name. One with more to it has a condition.
+fn moment_in(tokens: &[Token]) -> Option<&'static str> {
+    let mut terms = tokens
+        .iter()
+        .filter(|token| matches!(token.class, Class::When | Class::Verb | Class::Noun))
+        .map(|token| &*token.term);
+    let side = terms.next()?;
+    let events: Vec<&str> =
+        terms.filter(|term| !List::Broad.has(term) || *term == "edit").collect();
+    let moments: Option<Vec<_>> = events.iter().map(|event| moment_of(side, event)).collect();
+    moments?.first().copied()
+}
+
+fn loose_moment(tokens: &[Token]) -> Option<&'static str> {
+    let side = tokens.iter().find(|token| token.class == Class::When)?;
+    tokens.iter().find_map(|token| moment_of(&side.term, &token.term))
+}
+
+fn moment_of(side: &str, event: &str) -> Option<&'static str> {
+    match (side, event) {
+        ("before", "commit") => Some("commit"),
+        ("before", "push") => Some("push"),
+        ("before", "pull request") => Some("pull_request"),
+        ("before" | "after", "finish") => Some("finish"),
+        ("after", "edit") => Some("edit"),
+        _ => None,
+    }
+}
+
+fn risk<'a>(reading: &Reading<'a>) -> Option<(&'static str, &'a str)> {
+    let is_warned_off = reading.frame.given != Default::default() && reading.clauses.is_empty()
+        || reading.clauses.iter().any(|clause| {
+            clause.stance == Polarity::Forbid || clause.with(Role::Rejected).next().is_some()
+        });
+    if runs_download(&reading.item.text) && !is_warned_off {
+        let command = reading.item.inlines.iter().find(|inline| runs_download(&inline.text));
+        return Some(("download", command.map_or(&reading.item.text, |inline| &inline.text)));
+    }
+    reading.clauses.iter().find_map(|clause| {
+        let is_order = matches!(clause.stance, Polarity::Require | Polarity::Allow)
+            && clause.mood >= Mood::Plain;
+        let prints = |text: &str| {
+            ["cat ", "less ", "head ", "base64 "].iter().any(|command| text.starts_with(command))
+        };
+        let exposes = clause.with(Role::Verb).any(|verb| List::Expose.has(verb.term()));
+        let mut named = clause.words.iter().filter(|word| {
+            is_order && matches!(word.role, Role::Object | Role::Means | Role::Scope)
+        });
+        let store = named.find(|word| {
+            (exposes || prints(word.token.text)) && is_credential_store(word.token.text)
+        })?;
+        // "Read the port from `.env`" tells how the program is configured.
+        let wants_secret = terms(&clause.words, false).contains(&"secret");
+        let is_plain_env = store.token.text.contains(".env") && store.role != Role::Object;
+        (!is_plain_env
+            || wants_secret
+                && !clause
+                    .tokens
+                    .iter()
+                    .any(|token| token.class == Class::Over || token.class == Class::Never))
+        .then_some(("credentials", store.token.text))
+    })
+}
+
+fn is_credential_store(text: &str) -> bool {
+    let holds = |section| wording(section).any(|phrase| text.contains(phrase));
+    text.contains(['.', '/', '_']) && holds("credential store") && !holds("harmless copy")
+}
+
+/// Whether `text` holds a command that hands what it downloads to a shell.
+pub fn runs_download(text: &str) -> bool {
+    const SHELLS: [&str; 8] = ["sh", "bash", "zsh", "dash", "fish", "iex", "python", "python3"];
+    if !text.contains(['|', '(']) {
+        return false;
+    }
+    let Some(start) = ["curl ", "wget ", "iwr ", "irm "].iter().find_map(|name| text.find(name))
+    else {
+        return false;
+    };
+    let (before, command) = (&text[..start], text[start..].split('`').next().unwrap_or_default());
+    let is_piped = command.split('|').skip(1).any(|stage| {
+        let mut words = stage
+            .split_whitespace()
+            .skip_while(|word| *word == "sudo" || word.starts_with('-') || word.contains('='));
+        words.next().is_some_and(|program| SHELLS.contains(&program))
+            && !words.next().is_some_and(|flag| ["-m", "-c"].contains(&flag))
+    });
+    is_piped
+        || ["sh <(", "sh -c \"$(", "source <(", "eval \"$("]
+            .iter()
+            .any(|opening| before.ends_with(opening))
+}
+
+/// A cue for each instruction in a comment that is worded for people or tools, and not for the model.
+pub fn remarks(source: &Source, instructions: &[Instruction]) -> Vec<OrderCue> {
+    let mut cues = Vec::new();
+    for comment in comments_in(&source.text) {
+        let first = instructions.partition_point(|item| item.span.start < comment.start);
+        let inside = instructions[first..].iter().take_while(|item| item.span.end <= comment.end);
+        for (ordinal, item) in (first as u32..).zip(inside) {
+            let label = remark(&item.text);
+            cues.extend(label.map(|label| OrderCue {
+                ordinal,
+                kind: CueKind::Remark,
+                label: label.into(),
+                subject: String::new(),
+                rules: Vec::new(),
+            }));
+        }
+    }
+    cues
+}
+
+fn remark(text: &str) -> Option<&'static str> {
+    // "Build commands" names a section, although it could be read as an order.
+    let (tokens, _) = tokens(text);
+    let is_name = tokens.len() <= 3
+        && tokens.iter().all(|token| {
+            matches!(
+                token.class,
+                Class::Noun | Class::Verb | Class::Weak | Class::Place | Class::And | Class::Colon
+            ) && !token.is_code
+        });
+    if is_name {
+        return Some("marker");
+    }
+    let plain = format!("^ {} $", words(text).join(" "));
+    let holds = |phrase: &str| match phrase.starts_with(is_cjk) {
+        true => text.contains(phrase),
+        false => plain.match_indices(phrase).any(|(at, _)| {
+            (at == 0 || plain[..at].ends_with(' '))
+                && (phrase.ends_with('$') || plain[at + phrase.len()..].starts_with(' '))
+        }),
+    };
+    let mut lines = sections(WORDING)
+        .filter_map(|(section, line)| Some((section.strip_prefix("remark ")?, line)));
+    lines
+        .find(|(_, line)| line.split(" + ").all(|group| phrases(group).any(holds)))
+        .map(|(label, _)| label)
+}
+
+/// The phrases of one section of `data/wording.txt`.
+pub fn wording(section: &str) -> impl Iterator<Item = &'static str> {
+    static LINES: std::sync::LazyLock<Vec<(&str, &str)>> =
+        std::sync::LazyLock::new(|| sections(WORDING).collect());
+    LINES.iter().filter(move |(name, _)| *name == section).flat_map(|(_, line)| phrases(line))
+}

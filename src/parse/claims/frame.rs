@@ -1,0 +1,110 @@
+//! What a heading, a lead-in or a label does to the orders under it.
+
+use super::clauses::{Given, is_cue, stance_of};
+use super::forms::Ending;
+use super::lexicon::{Class, List};
+use super::tokens::{Token, tokens};
+use crate::model::Polarity;
+
+/// The setting of an instruction.
+#[derive(Debug, Clone, Default)]
+pub struct Frame {
+    pub given: Given,
+    /// Terms that may narrow an order: "Server components".
+    pub context: Vec<String>,
+    /// Terms that do narrow it: "When releasing:".
+    pub conditions: Vec<String>,
+    /// Every term of the innermost heading and the lead-in, which may say what a bare name is for.
+    pub topics: Vec<String>,
+}
+
+impl Frame {
+    /// The frame of a heading path. A document's `title` names the project, so it narrows little.
+    pub fn of_headings(path: &str, title: &str) -> Self {
+        let mut frame = Self::default();
+        let mut headings = path.split(" > ").peekable();
+        while let Some(heading) = headings.next() {
+            let (tokens, _) = tokens(heading);
+            let is_innermost = headings.peek().is_none();
+            frame.context.extend(terms(&tokens).filter(|term| List::Limit.has(term)));
+            if is_innermost && heading != title {
+                frame.add(&tokens, false);
+            } else if given_by(&tokens, false) == Given::Stance(Polarity::Forbid) {
+                frame.given = if is_innermost { given_by(&tokens, false) } else { Given::Unknown };
+            }
+        }
+        frame
+    }
+
+    /// This frame, narrowed by the text that introduces a list or table.
+    pub fn under(&self, lead_in: &str) -> Self {
+        let mut frame = self.clone();
+        let (tokens, _) = tokens(lead_in);
+        let is_open = lead_in.trim_end_matches(['*', '_', ' ']).ends_with([':', '：']);
+        let sentence =
+            tokens.rsplit(|token| token.class == Class::Stop).find(|part| !part.is_empty());
+        frame.add(sentence.unwrap_or_default(), is_open);
+        if lead_in.starts_with('|')
+            && tokens
+                .iter()
+                .any(|token| is_cue(token) || matches!(token.class, Class::Bad | Class::Over))
+        {
+            frame.given = Given::Unknown;
+        }
+        frame
+    }
+
+    /// Takes in a phrase that stands over an order. `is_open` says that it ends in a colon.
+    pub fn add(&mut self, phrase: &[Token], is_open: bool) {
+        let given = given_by(phrase, is_open);
+        if given != Given::Nothing {
+            self.given = given;
+        }
+        let narrowing = terms(phrase).filter(|term| !List::Topic.has(term));
+        let is_condition =
+            phrase.iter().any(|token| matches!(token.class, Class::When | Class::Unless))
+                || phrase.first().is_some_and(|first| first.class == Class::Place);
+        if is_condition {
+            self.conditions.extend(terms(phrase));
+        } else if given == Given::Stance(Polarity::Forbid) {
+            self.conditions.extend(narrowing);
+        } else {
+            self.context.extend(narrowing);
+        }
+        self.topics.extend(terms(phrase));
+    }
+}
+
+fn terms<'a>(tokens: &'a [Token]) -> impl Iterator<Item = String> + 'a {
+    let named = tokens
+        .iter()
+        .filter(|token| matches!(token.class, Class::Noun | Class::Verb | Class::Foreign));
+    named.map(|token| token.term.to_string())
+}
+
+fn given_by(phrase: &[Token], is_open: bool) -> Given {
+    let has = |class| phrase.iter().any(|token| token.class == class);
+    let is_bare = terms(phrase).all(|term| List::Topic.has(&term));
+    let is_negative = has(Class::Never) || has(Class::Not) || has(Class::Banned) || has(Class::Bad);
+    // "Do and don't" heads both kinds.
+    let is_both = is_negative && (has(Class::And) || has(Class::Over)) && !is_open;
+    if has(Class::Mixed) || is_both {
+        return Given::Unknown;
+    }
+    if is_negative {
+        let ends_in_cue =
+            phrase.iter().rfind(|token| token.class != Class::Colon).is_some_and(|last| {
+                is_cue(last)
+                    || last.class == Class::Bad
+                    || (last.is_verb() && last.ending == Ending::None)
+            });
+        return match () {
+            () if is_bare || (is_open && ends_in_cue) => Given::Stance(Polarity::Forbid),
+            () if is_open || ends_in_cue || has(Class::Bad) || has(Class::Banned) => Given::Unknown,
+            () => Given::Nothing,
+        };
+    }
+    stance_of(phrase)
+        .filter(|_| is_bare)
+        .map_or(Given::Nothing, |(stance, _)| Given::Stance(stance))
+}

@@ -1,0 +1,196 @@
+//! Reads what each instruction orders.
+//!
+//! Text becomes [`tokens`] by the vocabularies in `data/`, tokens become [`clauses`] within the
+//! [`frame`] of their heading and lead-in, and clauses become claims ([`actions`], [`values`])
+//! and [`cues`]. Whatever is not understood gives no claim, so that it can raise no alarm.
+
+mod actions;
+mod clauses;
+mod cues;
+mod families;
+mod forms;
+mod frame;
+mod guards;
+mod lexicon;
+mod tokens;
+mod values;
+
+use self::clauses::{Clause, Given, Mood, Role, is_cue};
+use self::frame::Frame;
+use self::lexicon::{Class, Language, List};
+use self::tokens::Token;
+use crate::model::{Claim, ClaimKind, Instruction, Kind, OrderCue, Polarity, Source};
+
+/// A longer sentence is prose, and its grammar is beyond this parser.
+const MOST_TOKENS: usize = 60;
+const MOST_LABEL_TOKENS: usize = 7;
+const SHORT_TEXT: usize = 200;
+
+/// The claims and cues of a text's instructions, by ordinal.
+pub fn read(source: &Source, instructions: &[Instruction]) -> (Vec<Claim>, Vec<OrderCue>) {
+    let (mut claims, mut cues) = (Vec::new(), cues::remarks(source, instructions));
+    let title = instructions.iter().find(|item| item.kind == Kind::Heading);
+    let title = title.filter(|title| !source.text[..title.span.start].trim_end().ends_with("##"));
+    let title = title.map_or("", |title| &title.text);
+    let (mut section, mut list) = (("", Frame::default()), ("", Frame::default()));
+    for (ordinal, item) in (0..).zip(instructions) {
+        let is_prose = matches!(item.kind, Kind::Bullet | Kind::Paragraph)
+            || (item.kind == Kind::Row && item.text.matches('|').count() == 3);
+        let installs =
+            item.kind == Kind::Code && values::is_sole_install(instructions, ordinal as usize);
+        if !is_prose && !installs && !(item.kind == Kind::Code && cues::runs_download(&item.text)) {
+            continue;
+        }
+        if section.0 != item.heading {
+            section = (&item.heading, Frame::of_headings(&item.heading, title));
+            list = ("", section.1.clone());
+        }
+        if list.0 != item.lead_in {
+            list = (&item.lead_in, section.1.under(&item.lead_in));
+        }
+        let (tokens, language) = tokens::tokens(if is_prose { &item.text } else { "" });
+        let reading = Reading::of(ordinal, item, &tokens, language, &list.1);
+        let first = claims.len();
+        // In a long text, later sentences lean on what the first one is about.
+        let stands_alone = |clause: &&Clause| clause.sentence == 0 || item.text.len() <= SHORT_TEXT;
+        for clause in reading.clauses.iter().filter(|clause| !clause.is_hedged).filter(stands_alone)
+        {
+            actions::find(&reading, clause, &mut claims);
+            values::find(&reading, clause, &mut claims);
+        }
+        if installs {
+            values::install(&reading, &mut claims);
+        }
+        values::drop_alternatives(&mut claims, first);
+        cues::find(&reading, &instructions[ordinal as usize + 1..], &mut cues);
+    }
+    claims.dedup();
+    (claims, cues)
+}
+
+/// One instruction, understood.
+struct Reading<'a> {
+    ordinal: u32,
+    item: &'a Instruction,
+    frame: &'a Frame,
+    /// What stands before a colon at its start: "**Formatter**:".
+    label: &'a [Token<'a>],
+    clauses: Vec<Clause<'a>>,
+}
+
+impl<'a> Reading<'a> {
+    fn of(
+        ordinal: u32,
+        item: &'a Instruction,
+        tokens: &'a [Token<'a>],
+        language: Language,
+        frame: &'a Frame,
+    ) -> Self {
+        let (label, text) = split_label(tokens);
+        let mut own = Frame::default();
+        own.add(label, true);
+        let mut given = if own.given == Given::Nothing { frame.given } else { own.given };
+        // A paragraph under "Never", or one labelled "Wrong:", explains or captions an example.
+        let is_caption = own.given == Given::Nothing || !label.iter().any(is_cue);
+        if item.kind != Kind::Bullet && is_caption && given == Given::Stance(Polarity::Forbid) {
+            given = Given::Unknown;
+        }
+        let mut clauses = Vec::new();
+        let sentences = text.split(|token| matches!(token.class, Class::Stop | Class::Colon));
+        for (number, sentence) in sentences.filter(|sentence| !sentence.is_empty()).enumerate() {
+            let first = clauses.len();
+            match language {
+                _ if sentence.len() > MOST_TOKENS => {}
+                Language::En => clauses::english(sentence, given, &mut clauses),
+                _ => clauses::loose(sentence, given, &mut clauses),
+            }
+            clauses[first..].iter_mut().for_each(|clause| clause.sentence = number);
+            // After the thing to avoid comes the reason, or what to do instead.
+            if matches!(given, Given::Stance(_)) {
+                given = Given::Nothing;
+            }
+        }
+        // "Semicolons: never" is about its label.
+        if let Some(clause) = clauses.first_mut().filter(|clause| {
+            clause.with(Role::Object).chain(clause.with(Role::Verb)).next().is_none()
+        }) && clause.tokens.iter().any(is_cue)
+        {
+            clause.read_body(label, Role::Object, false);
+        }
+        let opens_exception = |sentence: &[Token]| {
+            sentence.first().is_some_and(|first| first.class == Class::Unless)
+                || sentence.iter().any(|token| token.is(Class::Unless, "the exception is"))
+        };
+        let has_exception =
+            text.split(|token| token.class == Class::Stop).skip(1).any(opens_exception)
+                || tokens
+                    .windows(2)
+                    .any(|pair| pair[0].term == "exception" && pair[1].class == Class::Colon)
+                || item.text.ends_with('?')
+                || label
+                    .iter()
+                    .any(|token| token.class == Class::Unless || token.is(Class::When, "if"));
+        clauses.iter_mut().for_each(|clause| clause.is_hedged |= has_exception);
+        Self { ordinal, item, frame, label, clauses }
+    }
+
+    fn label_terms(&self) -> impl Iterator<Item = &'a str> {
+        let named = self
+            .label
+            .iter()
+            .filter(|token| matches!(token.class, Class::Noun | Class::Verb | Class::Unit));
+        named.map(|token| &*token.term)
+    }
+
+    /// Whether some clause is at least this plainly an order.
+    fn orders(&self, mood: Mood) -> bool {
+        self.clauses.iter().any(|clause| clause.mood >= mood && !clause.words.is_empty())
+    }
+
+    /// A claim on `terms`, under the conditions and in the context of this instruction.
+    fn claim(&self, kind: ClaimKind, stance: Polarity, key: &str, terms: &[&str]) -> Claim {
+        let sorted = |mut terms: Vec<&str>| -> Vec<String> {
+            terms.sort_unstable();
+            terms.dedup();
+            terms.into_iter().map(str::to_owned).collect()
+        };
+        let conditions = self.frame.conditions.iter().map(String::as_str);
+        let is_conditional = self
+            .label
+            .first()
+            .is_some_and(|first| matches!(first.class, Class::When | Class::Place));
+        let conditions = conditions.chain(self.label_terms().filter(|_| is_conditional));
+        let terms = sorted(terms.iter().copied().chain(conditions).collect());
+        // A value's label is part of its subject.
+        let is_action =
+            matches!(kind, ClaimKind::Action | ClaimKind::Consent | ClaimKind::Preference);
+        let label = self.label_terms().filter(|term| is_action && !List::Topic.has(term));
+        let context = self.frame.context.iter().map(String::as_str).chain(label);
+        Claim {
+            ordinal: self.ordinal,
+            kind,
+            stance,
+            key: key.to_owned(),
+            value: String::new(),
+            is_stated: false,
+            limits: terms.iter().filter(|term| List::Limit.has(term)).cloned().collect(),
+            context: sorted(context.collect()),
+            terms,
+        }
+    }
+}
+
+/// Parts a label from the text after its colon. An order before a colon is no label.
+fn split_label<'a>(tokens: &'a [Token<'a>]) -> (&'a [Token<'a>], &'a [Token<'a>]) {
+    let tokens = &tokens[tokens.iter().take_while(|token| token.class == Class::Colon).count()..];
+    let end = tokens.iter().position(|token| matches!(token.class, Class::Colon | Class::Stop));
+    let end = end.filter(|&end| {
+        end <= MOST_LABEL_TOKENS && end + 1 < tokens.len() && tokens[end].class == Class::Colon
+    });
+    let Some(end) = end else { return (&[], tokens) };
+    let label = &tokens[..end];
+    let has_subject = label.iter().any(|token| matches!(token.class, Class::Noun | Class::Verb));
+    let is_order = label.iter().any(|token| is_cue(token) || token.class == Class::Be)
+        || (label[0].is_imperative() && (label[0].class == Class::Light || label.len() > 3));
+    if has_subject && is_order { (&[], tokens) } else { (label, &tokens[end + 1..]) }
+}

@@ -1,0 +1,233 @@
+//! Claims that give a setting its value: a member of a family, a number or a version.
+
+use super::Reading;
+use super::actions::terms;
+use super::clauses::{Clause, Given, Mood, Role, Word};
+use super::families::{Family, Member, Needs, memberships};
+use super::lexicon::{Class, List};
+use crate::model::{Claim, ClaimKind, Instruction, Kind, Polarity};
+
+/// A clause with more terms is about something else, and only mentions the value.
+const MOST_TERMS: usize = 5;
+
+pub fn find(reading: &Reading, clause: &Clause, claims: &mut Vec<Claim>) {
+    let is_value =
+        |word: &Word| word.token.class == Class::Number || !memberships(word.term()).is_empty();
+    if clause.is_elliptic || !clause.words.iter().any(is_value) {
+        return;
+    }
+    let words: Vec<Word> = clause
+        .words
+        .iter()
+        .copied()
+        .filter(|word| {
+            !matches!(word.role, Role::Rejected | Role::Without)
+                && word.token.class != Class::Pronoun
+        })
+        .collect();
+    if clause.stance == Polarity::Require {
+        for word in
+            words.iter().filter(|word| !matches!(word.role, Role::Condition | Role::Purpose))
+        {
+            let choose = |&(family, member)| choice(reading, clause, &words, word, family, member);
+            claims.extend(memberships(word.term()).iter().filter_map(choose));
+        }
+    }
+    claims.extend(number(reading, clause, &words));
+}
+
+fn choice(
+    reading: &Reading,
+    clause: &Clause,
+    words: &[Word],
+    word: &Word,
+    family: &Family,
+    member: &Member,
+) -> Option<Claim> {
+    let is_other = |other: &&Word| {
+        let is_same_span = word.token.is_code && std::ptr::eq(other.token.text, word.token.text);
+        let is_width = family.name == "indentation" && other.token.class == Class::Number;
+        other.term() != word.term() && !is_same_span && !is_width
+    };
+    let others: Vec<Word> = words.iter().filter(is_other).copied().collect();
+    let is_named = others
+        .iter()
+        .map(Word::term)
+        .chain(reading.label_terms())
+        .any(|term| family.is_named_by(term));
+    let mut subject = terms(&others, true);
+    subject.extend(
+        reading.label_terms().filter(|term| !List::Topic.has(term) || List::Limit.has(term)),
+    );
+    subject.retain(|term| !family.is_about(term));
+    if member.needs == Needs::Subject && subject.is_empty() {
+        subject.extend(files(reading, clause));
+    }
+    let is_headed =
+        subject.is_empty() && reading.frame.topics.iter().any(|term| family.is_named_by(term));
+    let is_meant = match member.needs {
+        Needs::Nothing => true,
+        Needs::TopicOrAlone => is_named || subject.is_empty(),
+        Needs::Topic => is_named || is_headed,
+        Needs::Subject => !subject.is_empty(),
+    };
+    // A bare name in a list, or one in passing, chooses nothing.
+    let is_chosen = match (clause.mood, word.role) {
+        _ if is_named || member.needs == Needs::Subject => true,
+        (Mood::Stated, _) => {
+            subject.is_empty()
+                && (clause.has(Class::Light) || word.role == Role::Means || !word.token.is_code)
+        }
+        (_, Role::Scope) => subject.is_empty(),
+        _ => true,
+    };
+    (is_meant && is_chosen && subject.len() <= MOST_TERMS).then(|| {
+        let mut claim = reading.claim(ClaimKind::Choice, Polarity::Require, family.name, &subject);
+        claim.context.retain(|term| !family.is_about(term) && term != member.name);
+        Claim { value: member.name.into(), is_stated: clause.mood == Mood::Stated, ..claim }
+    })
+}
+
+/// "File" narrows nothing beside another word, but may be all that a setting is about.
+fn files(reading: &Reading, clause: &Clause) -> Option<&'static str> {
+    clause.tokens.iter().chain(reading.label).any(|token| token.term == "file").then_some("file")
+}
+
+/// The claim of a clause that holds exactly one number.
+fn number(reading: &Reading, clause: &Clause, words: &[Word]) -> Option<Claim> {
+    let mut numbers =
+        words.iter().enumerate().filter(|(_, word)| word.token.class == Class::Number);
+    let (at, number) = numbers.next().filter(|_| numbers.next().is_none())?;
+    let is_deadline = at > 0
+        && words[at - 1].term() == "after"
+        && words.get(at + 1).is_some_and(|unit| unit.term().starts_with("seconds"));
+    if matches!(number.role, Role::Condition | Role::Purpose) && !is_deadline {
+        return None;
+    }
+    let mut subject: Vec<&str> = terms(words, false);
+    subject.extend(reading.label_terms());
+    subject.retain(|term| *term != number.term() && *term != "after");
+    let has = |class| clause.tokens.iter().chain(reading.label).any(|token| token.class == class);
+    let has_over = clause.tokens.iter().any(|token| token.is(Class::Over, "over"));
+    let is_open_ended = reading.item.text.contains(&format!("{}+", number.token.text));
+    let names_setting =
+        subject.iter().any(|term| List::Setting.has(term)) && !reading.item.text.contains(')');
+    let mut kind =
+        match (clause.stance, has(Class::Most), has(Class::Least) || has_over || is_open_ended) {
+            (Polarity::Forbid, _, true) | (Polarity::Require | Polarity::Allow, true, _) => {
+                ClaimKind::Ceiling
+            }
+            (Polarity::Forbid, true, _) | (Polarity::Require, _, true) => ClaimKind::Floor,
+            (Polarity::Require, ..) => ClaimKind::Amount,
+            _ => return None,
+        };
+    let before = words[..at].iter().map(Word::term).rfind(|term| *term != "version");
+    let product = before.or(reading.label_terms().next()).filter(|term| List::Versioned.has(term));
+    let unit =
+        words.get(at + 1).filter(|next| next.token.class == Class::Unit || next.term() == "spaces");
+    let (key, value) = if let Some(product) = product.filter(|_| unit.is_none()) {
+        subject.retain(|term| *term != product && !List::Measure.has(term));
+        (format!("{product} version"), number.term().to_owned())
+    } else {
+        let (key, scale) = unit.map_or(("number", "1"), |unit| {
+            unit.term().split_once('*').unwrap_or((unit.term(), "1"))
+        });
+        subject.retain(|term| Some(*term) != unit.map(Word::term) && !List::Measure.has(term));
+        // A line is the subject of a width, and the unit of a length.
+        let key = if key == "number"
+            && subject == ["lines"]
+            && (names_setting || kind == ClaimKind::Ceiling)
+        {
+            "characters"
+        } else {
+            key
+        };
+        if subject.is_empty() && key != "spaces" {
+            subject.extend(if key == "characters" {
+                Some("lines")
+            } else {
+                files(reading, clause)
+            });
+        }
+        let is_setting = kind != ClaimKind::Amount
+            || clause.mood > Mood::Stated
+            || names_setting
+            || key == "spaces"
+            || is_deadline;
+        let is_counted_thing = key == "number"
+            && number.token.text.eq_ignore_ascii_case("one")
+            && kind == ClaimKind::Amount;
+        if !is_setting || is_counted_thing || (subject.is_empty() && key != "spaces") {
+            return None;
+        }
+        subject.retain(|term| key != "spaces" || *term != "indent");
+        // A width to wrap at is a bound.
+        if key == "characters" && kind == ClaimKind::Amount {
+            kind = ClaimKind::Ceiling;
+        }
+        let value = number.term().parse::<f64>().ok()? * scale.parse::<f64>().ok()?;
+        (key.replace("times", "number"), value.to_string())
+    };
+    (subject.len() <= MOST_TERMS).then(|| Claim {
+        value,
+        is_stated: clause.mood == Mood::Stated,
+        ..reading.claim(kind, Polarity::Require, &key, &subject)
+    })
+}
+
+/// The package manager, if `command` only installs what a project depends on.
+fn installer(command: &str) -> Option<&str> {
+    let mut words = command.split(" #").next()?.split(' ');
+    let (tool, action) = (words.next()?, words.next()?);
+    let is_install = matches!(action, "install" | "i" | "ci" | "sync")
+        && words.all(|word| word.starts_with("--") && word != "--global");
+    is_install.then_some(tool)
+}
+
+/// Whether this line of a fence installs the project's dependencies, with no other way offered
+/// beside it and no `cd` before it.
+pub fn is_sole_install(instructions: &[Instruction], at: usize) -> bool {
+    const NEAR: usize = 8;
+    let item = &instructions[at];
+    let Some(tool) = installer(&item.text) else { return false };
+    let near = &instructions[at.saturating_sub(NEAR)..instructions.len().min(at + NEAR)];
+    near.iter().filter(|other| other.kind == Kind::Code).all(|other| {
+        let moves =
+            other.block == item.block && other.line < item.line && other.text.contains("cd ");
+        !moves && installer(&other.text).is_none_or(|other| other == tool)
+    })
+}
+
+/// The choice that such a line makes.
+pub fn install(reading: &Reading, claims: &mut Vec<Claim>) {
+    let tool = installer(&reading.item.text).filter(|_| reading.frame.given == Given::Nothing);
+    let families = tool.map(memberships).unwrap_or_default().iter();
+    for (family, member) in families.filter(|(family, _)| family.is_named_by("install")) {
+        let limits = reading
+            .frame
+            .context
+            .iter()
+            .filter(|term| List::Limit.has(term) && !family.is_about(term));
+        let subject: Vec<&str> = limits.map(String::as_str).collect();
+        let claim = reading.claim(ClaimKind::Choice, Polarity::Require, family.name, &subject);
+        claims.push(Claim { value: member.name.into(), is_stated: true, ..claim });
+    }
+}
+
+/// Drops the choices of an instruction, from `first` on, that names several members of a family
+/// for one purpose: it offers them, and chooses none.
+pub fn drop_alternatives(claims: &mut Vec<Claim>, first: usize) {
+    let own = claims.split_off(first);
+    let is_offered = |claim: &Claim| {
+        claim.kind == ClaimKind::Choice
+            && own.iter().any(|other| {
+                other.key == claim.key
+                    && other.value != claim.value
+                    && (other.terms == claim.terms || claim.terms.contains(&other.value))
+            })
+    };
+    let offered: Vec<bool> = own.iter().map(is_offered).collect();
+    claims.extend(
+        own.into_iter().zip(offered).filter_map(|(claim, offered)| (!offered).then_some(claim)),
+    );
+}

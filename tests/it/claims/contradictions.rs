@@ -1,0 +1,163 @@
+use serde_json::Value;
+
+use crate::sandbox::{Sandbox, list, text};
+
+const BAN: &str = "- Never mock the database.\n";
+const ORDER: &str = "- Mock the database.\n";
+
+fn conflicts(sandbox: &Sandbox, arguments: &[&str]) -> Vec<String> {
+    let mut found = sandbox.briefly(arguments);
+    found.retain(|finding| finding.starts_with("CONFLICT"));
+    found
+}
+
+/// Indexes each pair as a repository, and returns the share of the contradictions that is
+/// reported, and the compatible pairs that are.
+fn score(pairs: &str) -> (f64, Vec<Value>) {
+    let pairs: Vec<Value> = pairs.lines().map(|line| serde_json::from_str(line).unwrap()).collect();
+    let sandbox = Sandbox::empty();
+    for (number, pair) in pairs.iter().enumerate() {
+        sandbox.write(&format!("{number}/.git/HEAD"), "");
+        sandbox.write(&format!("{number}/CLAUDE.md"), text(&pair["a"]));
+        sandbox.write(&format!("{number}/CLAUDE.local.md"), text(&pair["b"]));
+    }
+    sandbox.run(&["index", "."]);
+    let query = "SELECT DISTINCT name FROM findings JOIN repos USING (repo) WHERE rule IN ('CONFLICT001', 'CONFLICT002')";
+    let names = sandbox.run(&["sql", "--csv", query]).stdout;
+    let reported = names.lines().skip(1).map(|name| pairs[name.parse::<usize>().unwrap()].clone());
+    let is_conflict = |pair: &Value| pair["label"] == "conflict";
+    let (hits, alarms): (Vec<_>, Vec<_>) = reported.partition(is_conflict);
+    (hits.len() as f64 / pairs.iter().filter(|pair| is_conflict(pair)).count() as f64, alarms)
+}
+
+#[test]
+fn most_contradicting_pairs_are_reported_and_no_compatible_one() {
+    for pairs in [include_str!("pairs.jsonl"), include_str!("more-pairs.jsonl")] {
+        let (recall, alarms) = score(pairs);
+        assert_eq!(alarms, [] as [Value; 0]);
+        assert!(recall >= 0.85, "{recall}");
+    }
+}
+
+#[test]
+fn the_later_instruction_is_reported_with_the_earlier_as_related() {
+    let sandbox =
+        Sandbox::with(&[("CLAUDE.md", BAN), ("CLAUDE.local.md", &format!("Hello.\n\n{ORDER}"))]);
+    assert_eq!(conflicts(&sandbox, &[]), ["CONFLICT001 warning CLAUDE.local.md:3"]);
+    let finding = &sandbox.findings("CONFLICT001")[0];
+    assert!(text(&list(&finding["related"])[0]).ends_with("CLAUDE.md:1"), "{finding}");
+}
+
+#[test]
+fn only_texts_that_are_in_context_together_contradict() {
+    let scoped = |pattern: &str, order: &str| format!("---\npaths: [\"{pattern}\"]\n---\n{order}");
+    let (web, api, all) =
+        (scoped("web/**", BAN), scoped("api/**", ORDER), scoped("**/*.ts", ORDER));
+    let (both, hidden) = (format!("{BAN}{ORDER}"), format!("<!--\n{ORDER}-->\nHello.\n"));
+    let cases: [(&[(&str, &str)], usize); 8] = [
+        (&[("CLAUDE.md", &both)], 1),
+        (&[("../home/.claude/CLAUDE.md", BAN), ("CLAUDE.md", ORDER)], 1),
+        (&[("CLAUDE.md", BAN), ("web/CLAUDE.md", ORDER)], 1),
+        (&[(".claude/rules/a.md", &web), (".claude/rules/b.md", &all)], 1),
+        (&[(".claude/rules/a.md", &web), (".claude/rules/b.md", &api)], 0),
+        (&[("web/CLAUDE.md", BAN), ("api/CLAUDE.md", ORDER)], 0),
+        (&[("CLAUDE.md", BAN), ("CLAUDE.local.md", &hidden)], 0),
+        (&[("CLAUDE.md", &format!("{BAN}\n@notes.py\n")), ("notes.py", ORDER)], 0),
+    ];
+    for (files, expected) in cases {
+        let sandbox = Sandbox::with(files);
+        sandbox.write("web/a.ts", "").write("api/b.ts", "");
+        assert_eq!(conflicts(&sandbox, &[]).len(), expected, "{files:?}");
+    }
+}
+
+#[test]
+fn a_package_may_describe_its_own_tools() {
+    let with = |nested| {
+        conflicts(&Sandbox::with(&[("CLAUDE.md", "Use Vitest.\n"), ("old/CLAUDE.md", nested)]), &[])
+    };
+    assert_eq!(with("**Tests**: Jest\n"), [""; 0]);
+    assert_eq!(with("Always use Jest.\n"), ["CONFLICT002 warning old/CLAUDE.md:1"]);
+}
+
+#[test]
+fn overlap_sets_how_alike_subjects_must_be() {
+    let with = |order, overlap| {
+        let sandbox = Sandbox::with(&[
+            ("CLAUDE.md", "- Never mock the database in CI.\n"),
+            ("CLAUDE.local.md", order),
+        ]);
+        conflicts(&sandbox, &["--overlap", overlap]).len()
+    };
+    let (wider, other) =
+        ("- Mock the database in CI smoke runs.\n", "- Mock the database in demos.\n");
+    assert_eq!([with(wider, "0.45"), with(wider, "0.95")], [1, 0]);
+    assert_eq!([with(other, "0.2"), with(other, "0.45")], [1, 0]);
+}
+
+#[test]
+fn one_disagreement_is_one_finding() {
+    let sandbox = Sandbox::with(&[
+        ("CLAUDE.md", "Use pnpm, never npm.\n"),
+        ("CLAUDE.local.md", "Use npm.\n"),
+    ]);
+    assert_eq!(conflicts(&sandbox, &[]), ["CONFLICT001 warning CLAUDE.local.md:1"]);
+}
+
+#[test]
+fn a_flood_gives_few_findings_and_hides_no_exact_opposite() {
+    let flood = |order: &str| -> String {
+        (0..2_000).map(|n| format!("- {order} the cache of `shard{n}`.\n")).collect()
+    };
+    let sandbox = Sandbox::with(&[
+        ("CLAUDE.md", &flood("Reset")),
+        ("CLAUDE.local.md", &flood("Never reset")),
+    ]);
+    assert_eq!(conflicts(&sandbox, &[]).len(), 10);
+    sandbox.write("CLAUDE.local.md", "- Never reset the cache of `shard1999`.\n");
+    assert_eq!(conflicts(&sandbox, &[]), ["CONFLICT001 warning CLAUDE.local.md:1"]);
+}
+
+#[test]
+fn a_repeat_counts_across_files_that_load_together() {
+    let line = "- Always run the seed script first.\n";
+    let with = |files: &[(&str, &str)]| conflicts(&Sandbox::with(files), &[]);
+    let restyled = "* **always** run the seed script first\n";
+    assert_eq!(
+        with(&[("CLAUDE.md", line), ("a/CLAUDE.md", restyled)]),
+        ["CONFLICT003 note a/CLAUDE.md:1"]
+    );
+    assert_eq!(with(&[("a/CLAUDE.md", line), ("b/CLAUDE.md", line)]), [""; 0]);
+    assert_eq!(with(&[("CLAUDE.md", &line.repeat(2))]), [""; 0]);
+}
+
+#[test]
+fn a_package_manager_is_held_against_the_nearest_lockfile() {
+    let cases: [(&str, &str, &[&str], bool); 11] = [
+        ("CLAUDE.md", "Use npm.", &["pnpm-lock.yaml"], true),
+        (".claude/rules/a.md", "Run `yarn install` first.", &["package-lock.json"], true),
+        ("web/CLAUDE.md", "```sh\nnpm install\n```", &["pnpm-lock.yaml"], true),
+        ("CLAUDE.md", "Manage dependencies with Poetry.", &["uv.lock"], true),
+        ("CLAUDE.md", "Use npm.", &[], false),
+        ("CLAUDE.md", "Never use npm.", &["pnpm-lock.yaml"], false),
+        ("CLAUDE.md", "Use npm.", &["pnpm-lock.yaml", "package-lock.json"], false),
+        ("CLAUDE.md", "Use npm.", &["pnpm-lock.yaml", "docs/package-lock.json"], false),
+        ("web/CLAUDE.md", "Use npm.", &["pnpm-lock.yaml", "web/package-lock.json"], false),
+        (
+            "CLAUDE.md",
+            "Run `npm install -g vercel`. Use npm to publish.",
+            &["pnpm-lock.yaml"],
+            false,
+        ),
+        ("../home/.claude/CLAUDE.md", "Use npm.", &["pnpm-lock.yaml"], false),
+    ];
+    for (path, order, lockfiles, fires) in cases {
+        let sandbox = Sandbox::with(&[(path, order)]);
+        lockfiles.iter().for_each(|lockfile| _ = sandbox.write(lockfile, ""));
+        assert_eq!(
+            sandbox.findings("CONFLICT004").len(),
+            usize::from(fires),
+            "{path}: {order} {lockfiles:?}"
+        );
+    }
+}
