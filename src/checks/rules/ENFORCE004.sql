@@ -23,8 +23,13 @@ WITH unexcused AS (
            ) AS usual_top
     FROM paths
     WHERE resolution IN ('missing', 'displaced') AND arrives AND NOT ignored AND NOT artifact
-      -- A top folder that output goes to should be there or ignored, and source code is no output.
-      AND (cue IS NULL OR cue = 'written' AND (shape = 'folder_name' OR native))
+      AND CASE cue
+          -- A top folder that output goes to should be there or ignored, and source code is no output.
+          WHEN 'written' THEN shape = 'folder_name' OR native
+          -- Talk of routes, imports or branches does not make a source file one of them.
+          WHEN 'not_a_path' THEN shape = 'file' AND native AND anchor = 'parent'
+          ELSE cue IS NULL
+      END
 ),
 -- The less a word looks like a path of this project, the more must speak for it.
 stale AS (
@@ -62,10 +67,11 @@ stale AS (
     END
 )
 SELECT DISTINCT path, line, written AS subject,
-       CASE WHEN markup = 'tree' OR resolution = 'displaced' OR shape = 'file_name' AND anchored
-            THEN format('`%s` does not exist', target)
-            ELSE format('`%s` does not exist', mentioned)
-       END || CASE WHEN moved THEN format('; it may have moved to `%s`', suggestion)
+       format('`%s%s` does not exist',
+              iif(markup = 'tree' OR stance = 'listed' AND (resolution = 'displaced' OR shape = 'file_name' AND anchored),
+                  target, mentioned),
+              iif(shape IN ('folder', 'folder_name'), '/', ''))
+           || CASE WHEN moved THEN format('; it may have moved to `%s`', suggestion)
                    WHEN suggestion IS NOT NULL THEN format('; did you mean `%s`?', suggestion)
                    ELSE '' END AS message,
        iif(suggestion IS NULL, NULL, format('Point it at `%s`, or drop the instruction.', suggestion)) AS fix

@@ -78,11 +78,13 @@ pub fn resolve(workspace: &Workspace, files: &[File], surveys: &[Survey]) -> Ref
     references
 }
 
-/// Source code and data can be imported too, but what they mention is no instruction.
+/// Source code, data and changelogs can be imported too, but what they mention is no claim about today.
 fn is_prose(name: &str) -> bool {
     let extension =
         split(name).1.trim_start_matches('.').rsplit_once('.').map(|(_, end)| end.to_lowercase());
-    extension.is_none_or(|extension| crate::text::is_among(&extension, "md mdx mdc markdown txt"))
+    !name.to_lowercase().contains("changelog.")
+        && extension
+            .is_none_or(|extension| crate::text::is_among(&extension, "md mdx mdc markdown txt"))
 }
 
 fn has_files_of(tree: Tree, extension: &str) -> bool {

@@ -10,8 +10,8 @@ static SHELLS: WordList = WordList::new(
     "sh bash zsh fish shell console terminal shell-session powershell pwsh ps1 cmd bat",
 );
 static PLAIN: WordList = WordList::new("text txt plaintext plain tree");
-/// With more `cd`s than this in a row, only the last ones count.
-const MOST_MOVES: usize = 8;
+/// Of the `cd`s in a fence, and of the commands that make files, only the last few count.
+const REMEMBERED: usize = 8;
 /// What can excuse a command. An example of a command should work as well as any other.
 const COMMAND_CUES: &[Cue] = &[Cue::Absent, Cue::Elsewhere, Cue::Optional, Cue::Forbidden];
 /// What can also excuse a command that names a file.
@@ -22,7 +22,24 @@ const FILE_CUES: &[Cue] = &[Cue::Planned, Cue::Created, Cue::Example];
 pub struct Session {
     moves: Vec<String>,
     pinned: bool,
-    made_files: bool,
+    /// The commands that made files or folders.
+    makers: Vec<String>,
+}
+
+impl Session {
+    /// Whether a recent command names a file or folder that these `words` use.
+    fn has_made(&self, words: &[String]) -> bool {
+        let operands = words
+            .iter()
+            .enumerate()
+            .filter(|(at, word)| word.contains(['/', '.']) || *at > 0 && words[0] == "cd");
+        let mut names =
+            operands.filter_map(|(_, word)| word.trim_end_matches('/').rsplit('/').next());
+        names.any(|name| {
+            name.len() > 2
+                && self.makers.iter().rev().take(REMEMBERED).any(|maker| maker.contains(name))
+        })
+    }
 }
 
 impl Finder<'_> {
@@ -58,7 +75,8 @@ impl Finder<'_> {
         let is_tree = is_drawn || nodes.iter().any(|node| node.parent.is_some());
         let mut said: Vec<Cues> = Vec::new();
         for node in nodes {
-            let inherited = node.parent.map_or(setting.cues, |parent| said[parent]);
+            let inherited =
+                node.parent.map_or(about(node.written, setting.cues), |parent| said[parent]);
             said.push(inherited | Wording::read(node.remark).as_comment());
             if !is_tree && !commands_in(lines[node.index].trim(), false).is_empty() {
                 continue;
@@ -104,7 +122,7 @@ impl Finder<'_> {
             }
             if let Some(end) = heredoc_end(&text) {
                 next += lines[next..].iter().take_while(|line| line.trim() != end).count() + 1;
-                session.made_files = true;
+                session.makers.push(text.clone());
             }
             if !has_prompts || line.starts_with("$ ") {
                 let beside = text.split_once(" #").map(|(_, comment)| comment_cues(comment));
@@ -146,7 +164,8 @@ impl Finder<'_> {
                 moves: session.moves.clone(),
                 ..start.clone()
             };
-            let cues = if session.made_files { cues | Cues::of(Cue::Planned) } else { cues };
+            let cues =
+                if session.has_made(&command.words) { cues | Cues::of(Cue::Planned) } else { cues };
             let is_move = is_among(&command.words[0], "cd pushd");
             let names_file =
                 is_move || command.words.iter().take(3).any(|word| word.contains(['/', '.']));
@@ -164,9 +183,11 @@ impl Finder<'_> {
                     self.path(at, path, shape, cues);
                 }
             }
-            session.made_files |= makes_files(&command.words);
+            if makes_files(&command.words) {
+                session.makers.push(text[span.start..].to_owned());
+            }
             if is_move {
-                session.moves.drain(..session.moves.len().saturating_sub(MOST_MOVES));
+                session.moves.drain(..session.moves.len().saturating_sub(REMEMBERED));
                 session.moves.push(command.words.get(1).map_or("~", String::as_str).to_owned());
                 session.pinned = true;
                 has_moved = index + 1 < commands.len();
@@ -185,11 +206,7 @@ impl Finder<'_> {
 /// A comment says what its command does, so "remove" or "generate" there excuses nothing.
 fn comment_cues(comment: &str) -> Cues {
     let wording = Wording::read(comment);
-    (wording.as_intro() | wording.as_comment()).only(&[
-        Cue::Elsewhere,
-        Cue::Example,
-        Cue::Forbidden,
-    ])
+    wording.as_comment().only(&[Cue::Elsewhere, Cue::Example, Cue::Forbidden])
 }
 
 /// The word that ends the here-document which `line` opens.

@@ -69,7 +69,6 @@ impl Finder<'_> {
         {
             return known.clone();
         }
-        // A file's title is about all of it, and so says nothing of one mention.
         let nearest = heading.rsplit_once(" > ").map_or(heading.as_str(), |(_, nearest)| nearest);
         let cues = Wording::read(nearest).as_intro() | Wording::read(lead_in).as_intro();
         let texts = std::iter::once(lead_in.as_str()).chain(heading.rsplit(" > "));
@@ -104,7 +103,14 @@ impl Finder<'_> {
                 continue;
             }
             let is_first = wording.opens_with(start);
-            let cues = setting.cues | wording.at(start) | self.layout(item, inline, is_first);
+            let own = wording.at(start) | self.layout(item, inline, is_first);
+            // "See `x`" means it, even under a heading of examples or bans.
+            let inherited = if own.stance() == Some(Stance::Stated) {
+                setting.cues.only(&[Cue::Elsewhere, Cue::Planned])
+            } else {
+                about(&inline.text, setting.cues)
+            };
+            let cues = own | inherited;
             let beside = folders.iter().filter(|(at, _)| {
                 *at != start
                     && wording.in_one_sentence(*at, start)
@@ -179,7 +185,6 @@ impl Finder<'_> {
     }
 
     fn path(&mut self, mut at: Mention, path: String, shape: Shape, cues: Cues) {
-        let cues = about(&path, cues);
         at.cue = cues.first();
         self.found.paths.push(PathMention { at, path, shape, stance: cues.stance() });
     }

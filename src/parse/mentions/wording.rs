@@ -8,6 +8,9 @@ use strum::VariantArray;
 
 use crate::model::{Cue, Stance};
 
+/// Only so many last words of a lead-in introduce what follows.
+const INTRO_WORDS: usize = 12;
+
 /// A set of cues and stances.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 pub struct Cues(u16);
@@ -55,7 +58,6 @@ enum Reach {
     Before(usize),
     After(usize),
     Sentence,
-    Item,
     Intro,
 }
 
@@ -101,7 +103,6 @@ fn reach(spelt: &str) -> Reach {
         ("before", Ok(words)) => Reach::Before(words),
         ("after", Ok(words)) => Reach::After(words),
         ("sentence", _) => Reach::Sentence,
-        ("item", _) => Reach::Item,
         ("intro", _) => Reach::Intro,
         _ => panic!("cues.txt has the unknown reach {spelt}"),
     }
@@ -114,6 +115,8 @@ pub struct Wording {
     words: Vec<usize>,
     /// Where each sentence but the first starts.
     sentences: Vec<usize>,
+    /// The index of each word that starts a new clause, as "use" does in "never A, use B".
+    turns: Vec<usize>,
     /// Each phrase that was found, with the indices of its words.
     hits: Vec<(Range<usize>, &'static Phrase)>,
 }
@@ -169,6 +172,12 @@ impl Wording {
                     word.len().max(first.len_utf8())
                 }
             };
+            if matches!(word, "use" | "see" | "but")
+                || rest.starts_with('—')
+                || rest.starts_with(" - ")
+            {
+                self.turns.push(words.len());
+            }
             if !matches!(word, "" | "and" | "or") {
                 words.push(word);
                 self.words.push(at);
@@ -183,10 +192,13 @@ impl Wording {
         let next_word = self.words.partition_point(|&start| start < offset);
         self.gather(|words, reach| {
             let is_near = match reach {
-                Reach::Before(most) => words.end <= next_word && next_word - words.end <= most,
+                Reach::Before(most) => {
+                    let turns =
+                        self.turns.iter().any(|turn| (words.end + 1..=next_word).contains(turn));
+                    words.end <= next_word && next_word - words.end <= most && !turns
+                }
                 Reach::After(most) => next_word <= words.start && words.start - next_word <= most,
                 Reach::Sentence => true,
-                Reach::Item => return true,
                 Reach::Intro => return false,
             };
             is_near && self.in_one_sentence(self.words[words.start], offset)
@@ -195,7 +207,12 @@ impl Wording {
 
     /// What the text says about everything that it introduces.
     pub fn as_intro(&self) -> Cues {
-        self.gather(|_, reach| reach == Reach::Intro)
+        let last = self.words.last().copied().unwrap_or_default();
+        self.gather(|words, reach| {
+            reach == Reach::Intro
+                && self.words.len() - words.start <= INTRO_WORDS
+                && self.in_one_sentence(self.words[words.start], last)
+        })
     }
 
     /// What the text says as a comment on a line of code.
@@ -203,7 +220,7 @@ impl Wording {
         self.gather(|words, reach| match reach {
             Reach::Before(most) => most > 2 && words.start == 0,
             Reach::After(most) => words.start <= most && most > 2,
-            Reach::Sentence | Reach::Item => true,
+            Reach::Sentence => true,
             Reach::Intro => false,
         })
     }

@@ -1,4 +1,4 @@
-//! Manifests that are broken, odd or hostile.
+//! Manifests and memory files that are broken, odd or hostile.
 
 use crate::sandbox::{Sandbox, list, text};
 
@@ -85,4 +85,27 @@ fn a_finding_names_its_manifest_and_follows_edits_to_it() {
     let found = &sandbox.findings("ENFORCE005")[0];
     assert_eq!(found["related"][0], format!("{}:1", sandbox.path("Makefile").display()));
     assert_eq!(found["subject"], "make lint");
+}
+
+#[test]
+fn no_jumble_of_commands_and_markup_breaks_a_run() {
+    let pieces: Vec<_> = "` ` ` \n \n\n \n```\n \n-_ |_ ├──_ │__ [ ]( ) ( < > << \\\n && ; $ ' \" # .. ../ ./ / * { é 例 — -- - = : \
+        npm_ pnpm_ run_ cd_ make_ just_ task_ cargo_ uv_run_ python_ -m_ -C_ -p_ --filter_ src src/ a.ts in_ _ _"
+        .split(' ')
+        .map(|piece| piece.replace('_', " "))
+        .collect();
+    let sandbox = Sandbox::with(&[
+        ("src/b.ts", ""),
+        ("package.json", "{}"),
+        ("Makefile", "all:\n"),
+        ("Cargo.toml", ""),
+    ]);
+    let mut random = fastrand::Rng::with_seed(7);
+    for file in 0..200 {
+        let text: String =
+            (0..600).map(|_| pieces[random.usize(..pieces.len())].as_str()).collect();
+        sandbox.write(&format!(".claude/rules/{file}.md"), text);
+    }
+    let answer = sandbox.json(&["commands"]);
+    assert!(list(&answer["commands"]).len() > 100);
 }

@@ -12,7 +12,7 @@ fn a_missing_path_comes_with_its_new_place_or_name() {
 - Sessions are in `src/auth/session.ts`. !! may have moved to `src/security/session.ts`
 - Pools are in `src/db/pool.ts:40`. !! did you mean `src/db/pools.ts`?
 - The shell is `src/terminal.ts`. !! did you mean `src/terminal`?
-- Jobs live in `src/jobs/**/*.ts`. !! `src/jobs` does not exist
+- Jobs live in `src/jobs/**/*.ts`. !! `src/jobs/` does not exist
 - Models live in `src/db/**/*.ts`.
 - Workers live in `src/workers`. !! `src/workers` does not exist
 - The entry is `/src/main.ts`. !!
@@ -136,7 +136,7 @@ acme-shop/
 │   ├── routes.ts   # generated
 │   └── <feature>/
 │       └── view.ts
-├── infra/ !! `infra` does not exist
+├── infra/ !! `infra/` does not exist
 └── README.md
 ```
 

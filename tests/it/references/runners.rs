@@ -47,10 +47,16 @@ RUNNER prisma generate
 RUNNER changeset
 RUNNER tsc --noEmit
 RUNNER typecheck !! no script `typecheck`
+RUNNER release !! no script `release`
 RUNNER cli !! no script `cli`
 RUNNER run db:seed !! no script `db:seed`";
         fence(&commands.replace("RUNNER", runner), &[PACKAGE], "");
     }
+}
+
+#[test]
+fn each_runner_has_its_own_built_in_commands() {
+    fence("pnpm deploy out\nyarn deploy !!\nyarn check\nbun check !!", &[PACKAGE], "");
 }
 
 #[test]
@@ -232,7 +238,7 @@ fn uv_and_poetry() {
     let commands = "\
 RUNNER lock
 RUNNER run acme --help
-RUNNER run pytest -x
+RUNNER run -- pytest -x
 RUNNER run datasette
 RUNNER run acme-serve !! pyproject.toml has no script `acme-serve`
 RUNNER run python scripts/seed.py
@@ -261,11 +267,16 @@ python3 -m acme.cli serve -m fast
 python -m acme.cly !! did you mean `acme.cli`?
 python -m acmee !! did you mean `acme`?
 python -m benchmarks.run !! the module `benchmarks.run` does not exist
+python -m acme.jobs !! `acme.jobs.__main__` does not exist
 python -m http.server
 python -m pytest
 python -m some_tool
 python -c 'import gone.py'";
-    fence(commands, &[("pyproject.toml", "[project]\n")], "src/acme/__main__.py src/acme/cli.py");
+    fence(
+        commands,
+        &[("pyproject.toml", "[project]\n")],
+        "src/acme/__main__.py src/acme/cli.py src/acme/jobs/__init__.py",
+    );
 }
 
 #[test]

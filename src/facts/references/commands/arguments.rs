@@ -16,14 +16,11 @@ impl<'a> Arguments<'a> {
     /// Sorts the words after the program. `valued` lists the flags that take the next word.
     pub fn of(words: &'a [String], valued: &str) -> Self {
         let mut arguments = Self { flags: Vec::new(), operands: Vec::new(), positions: Vec::new() };
+        // For these, what follows `--` is the command to run.
+        let is_wrapper = is_among(&words[0], "uv poetry");
         let mut words = words.iter().map(String::as_str).enumerate().skip(1);
         while let Some((position, word)) = words.next() {
-            if word == "--"
-                && arguments
-                    .operands
-                    .last()
-                    .is_some_and(|last| *last != "run" || valued.contains("--bin"))
-            {
+            if word == "--" && !is_wrapper {
                 break;
             }
             if !word.starts_with('-') {

@@ -319,8 +319,13 @@ impl Call<'_> {
                 missing.doubting(Doubt::Built)
             }
             Resolution::Missing => {
-                let is_foreign =
-                    found.anchor == Some(Anchor::Distant) && found.suggestion.is_none();
+                let (top, below) = split_top(path.trim_start_matches("./"));
+                let is_usual = below.is_empty()
+                    || need == Need::File && found.anchor != Some(Anchor::Distant)
+                    || is_among(top, "apps packages crates services examples src");
+                let is_foreign = found.suggestion.is_none()
+                    && !is_usual
+                    && self.tree.enter(&self.folders, top).is_empty();
                 Lookup { suggestion: found.suggestion, ..missing }
                     .doubting(is_foreign.then_some(Doubt::UnknownFolder))
             }

@@ -10,16 +10,28 @@ use crate::parse::manifests::{Format, fits};
 use crate::parse::mentions::source_extension;
 use crate::text::{WordList, is_among};
 
+/// Commands of all four runners, and then of each.
 static BUILTINS: WordList = WordList::new(
-    "access add adduser approve-builds audit autoclean bin bugs c cache cat-file cat-index catalog ci \
-     clean-install completion config constraints create dedupe deploy deprecate diff dist-tag dlx docs \
-     doctor edit env exec explain explore fetch find-dupes find-hash fund get global help i \
-     ignored-builds import info init install install-test it licenses link list ll ln login logout ls \
-     node npm org outdated owner pack patch patch-commit patch-remove ping pkg plugin pm policies prefix \
-     profile prune publish query rb rebuild recursive remove repl repo rm root sbom search self-update \
-     server set setup show shrinkwrap stage star store tag team token un uninstall unlink unplug \
-     unpublish up update upgrade upgrade-interactive v version versions view whoami why workspace \
-     workspaces x",
+    "add audit create exec help info init install link outdated publish remove unlink why",
+);
+static NPM: WordList = WordList::new(
+    "access adduser bugs c cache ci clean-install completion config dedupe deprecate diff dist-tag docs \
+     doctor edit explain explore find-dupes fund get i install-test it list ll ln login logout ls org \
+     owner pack ping pkg prefix profile prune query rb rebuild repo rm root sbom search set show \
+     shrinkwrap star team token un uninstall unpublish up update upgrade v version view whoami x",
+);
+/// pnpm also passes most of npm's on to it.
+static PNPM: WordList = WordList::new(
+    "approve-builds bin cat-file cat-index deploy dlx env fetch find-hash ignored-builds import licenses \
+     patch patch-commit patch-remove recursive self-update server setup store",
+);
+static YARN: WordList = WordList::new(
+    "autoclean bin cache check config constraints dedupe dlx explain global import licenses list login \
+     logout node npm owner pack patch patch-commit plugin policies rebuild search set stage tag team \
+     unplug up upgrade upgrade-interactive version versions workspace workspaces",
+);
+static BUN: WordList = WordList::new(
+    "a build c ci i list patch patch-commit pm repl rm test uninstall update upgrade x",
 );
 /// Programs whose names do not tell their packages.
 static PROGRAMS: WordList = WordList::new(
@@ -72,7 +84,13 @@ impl Call<'_> {
             Some(name) => name,
             None => return Ok(Lookup::found(Need::Builtin, runner)),
         };
-        let is_builtin = BUILTINS.has(name) || runner == "bun" && is_among(name, "test build");
+        let is_builtin = BUILTINS.has(name)
+            || match runner {
+                "npm" => NPM.has(name),
+                "pnpm" => PNPM.has(name) || NPM.has(name),
+                "yarn" => YARN.has(name),
+                _ => BUN.has(name),
+            };
         if is_builtin && !is_run || runner == "npm" && name == "env" {
             return Ok(Lookup::found(Need::Builtin, name));
         }

@@ -70,11 +70,10 @@ impl Call<'_> {
             .any(|loaded| !loaded.manifest.commands.is_empty());
         let may_be_installed =
             !has_scripts || arguments.has("--with --with-requirements --with-editable");
-        Ok(match script.defined {
-            true => script,
-            false => self
-                .installed_package(name)
-                .unwrap_or_else(|| script.doubting(may_be_installed.then_some(Doubt::Installed))),
+        let is_renamed = script.suggestion.is_some() && !COMMON.has(name);
+        Ok(match self.installed_package(name) {
+            Some(program) if !script.defined && (program.defined || !is_renamed) => program,
+            _ => script.doubting(may_be_installed.then_some(Doubt::Installed)),
         })
     }
 
@@ -97,9 +96,8 @@ impl Call<'_> {
         let (tree, path) = (self.tree, module.replace('.', "/"));
         let top = module.split('.').next().unwrap_or(module);
         let is_package = |folder: &String| tree.names_in(folder).any(|name| name.ends_with(".py"));
-        if tree.ending_in(&format!("{path}.py")).next().is_some()
-            || tree.ending_in(&path).any(|folder| is_package(&folder))
-        {
+        let is_there = |ending| tree.ending_in(&format!("{path}{ending}")).next().is_some();
+        if is_there(".py") || is_there("/__main__.py") {
             return Lookup::found(Need::Module, module);
         }
         let missing = Lookup::missing(Need::Module, module);
@@ -108,10 +106,15 @@ impl Call<'_> {
             ..missing.clone()
         };
         let (parent, name) = split(&path);
-        if let Some(folder) =
-            tree.own_ending_in(top).find(|folder| !COMMON.has(top) && is_package(folder))
-        {
+        // Tests are often in a folder that is named after the library they are about.
+        let is_own = |folder: &String| {
+            !COMMON.has(top) && !split(folder).0.contains("test") && is_package(folder)
+        };
+        if let Some(folder) = tree.own_ending_in(top).find(is_own) {
             let folder = join(split(&folder).0, parent).unwrap_or_default();
+            if tree.names_in(&folder).any(|entry| entry == name) {
+                return Lookup::missing(Need::Module, &format!("{module}.__main__"));
+            }
             let near = closest(name, tree.names_in(&folder).map(stem));
             return suggesting(near.map(|near| format!("{}.{near}", parent.replace('/', "."))));
         }
@@ -134,8 +137,8 @@ impl Call<'_> {
             .collect();
         let near = closest(top, own.iter().copied()).map(|near| module.replacen(top, near, 1));
         let is_declared = module.contains('.') && !self.manifests(Format::Python).is_empty();
-        let is_own = near.is_some() || is_declared || LOCAL.has(top) && !own.is_empty();
-        if is_own { suggesting(near) } else { Lookup::installed(module) }
+        let is_local = near.is_some() || is_declared || LOCAL.has(top) && !own.is_empty();
+        if is_local { suggesting(near) } else { Lookup::installed(module) }
     }
 }
 
