@@ -1,13 +1,14 @@
 //! The one path from a folder to its findings, which `check`, `index`, `why` and the hook all take.
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 use std::time::SystemTime;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::policy::Policy;
 use super::{Site, View, Whyrule};
-use crate::model::{Agent, Finding, Level, Problem, Result, Snapshot, Source};
+use crate::model::{Agent, Finding, Level, Place, Problem, Result, Snapshot, Source};
 use crate::store::{Database, Publication};
 use crate::text::secrets::redact;
 use crate::workspace::{Inputs, Workspace, lock};
@@ -66,7 +67,7 @@ impl Whyrule {
         overrides: &Overrides,
     ) -> Result<Analysis> {
         let scanned_at = SystemTime::now();
-        let workspace = Workspace::new(&site.root, &self.environment);
+        let workspace = Workspace::new(&site.root, &self.environment).seen_from(&site.start);
         overrides.edits.iter().for_each(|(path, text)| workspace.pretend(path, text));
         let policy = Policy::read(&workspace);
         let idle = lock(&self.judges).pop();
@@ -105,7 +106,7 @@ impl Whyrule {
         lock(&self.judges).push(judge);
 
         policy.apply(&workspace, &snapshot, &mut findings);
-        finish(&snapshot, &mut findings);
+        finish(&workspace, &snapshot, &mut findings);
         let (inputs, mut problems) = workspace.finish();
         problems.extend(policy.fault.clone());
         Ok(Analysis { snapshot, findings, problems, policy, inputs, scanned_at })
@@ -137,7 +138,7 @@ fn new_judge() -> Result<Database> {
 }
 
 /// Puts the findings in order, root causes first, drops repeats, and adds their source lines.
-fn finish(snapshot: &Snapshot, findings: &mut Vec<Finding>) {
+fn finish(workspace: &Workspace, snapshot: &Snapshot, findings: &mut Vec<Finding>) {
     sort(findings);
     let mut seen = FxHashSet::default();
     findings.retain(|finding| {
@@ -150,24 +151,39 @@ fn finish(snapshot: &Snapshot, findings: &mut Vec<Finding>) {
             finding.related.clone(),
         ))
     });
-    let sources: FxHashMap<&Path, &Source> = snapshot
+    let sources: FxHashMap<&Path, &Arc<Source>> = snapshot
         .files
         .iter()
-        .filter_map(|file| Some((file.path.as_path(), &*file.content.as_ref()?.source)))
+        .filter_map(|file| Some((file.path.as_path(), &file.content.as_ref()?.source)))
+        .collect();
+    let settings: Vec<_> = snapshot
+        .surveys
+        .iter()
+        .flat_map(|survey| &survey.settings_files)
+        .map(|file| &file.path)
         .collect();
     for finding in findings {
-        let line = |path: &Path, line| {
-            sources.get(path)?.line(line).filter(|text| !text.trim().is_empty())
+        let quote = |path: &PathBuf, line, subject: Option<&str>| {
+            let source = match subject {
+                // Settings hold secrets of no known form, so only a line with nothing but the subject is shown.
+                Some(_) if settings.contains(&path) => workspace.source(path).ok()?,
+                None if settings.contains(&path) || finding.whole_files.contains(path) => {
+                    return None;
+                }
+                _ => Arc::clone(sources.get(path.as_path())?),
+            };
+            let text = source.line(line).filter(|text| !text.trim().is_empty())?;
+            (!settings.contains(&path) || text.matches("\":").count() <= 1)
+                .then(|| snippet(text, subject))
         };
-        let is_about_whole = |path: &PathBuf| finding.whole_files.contains(path);
-        let own = line(&finding.path, finding.line)
-            .filter(|_| finding.subject.is_some() || !is_about_whole(&finding.path));
-        finding.snippet = own.map(|text| snippet(text, finding.subject.as_deref()));
+        // Outside a conflict, a related first line stands for its whole file.
+        let is_line = |place: &Place| place.line > 1 || finding.rule.starts_with("CONFLICT");
         let related = finding
             .related
             .iter()
-            .map(|place| line(&place.path, place.line).filter(|_| !is_about_whole(&place.path)));
-        finding.related_snippets = related.map(|text| Some(snippet(text?, None))).collect();
+            .map(|place| is_line(place).then(|| quote(&place.path, place.line, None))?);
+        (finding.snippet, finding.related_snippets) =
+            (quote(&finding.path, finding.line, finding.subject.as_deref()), related.collect());
         // Names of files and scripts come from outside the masked sources.
         finding.message = redact(&finding.message).into_owned();
         finding.fix = redact(&finding.fix).into_owned();

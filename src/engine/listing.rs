@@ -63,7 +63,7 @@ pub fn files(snapshot: &Snapshot) -> Vec<ListedFile> {
             loads_at_launch: load.arrival() == Arrival::Launch,
             arrival: load.arrival(),
             cause: load.refusal().map(|refusal| refusal.cause),
-            reason: load.reason(&snapshot.root),
+            reason: load.reason(&snapshot.start),
             imported_by: load.importer.as_ref().map(|importer| importer.path.display().to_string()),
             hops: load.hops,
         }

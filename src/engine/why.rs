@@ -14,6 +14,8 @@ use crate::store::{Database, Occurrence, Patience};
 use crate::text::words::words;
 
 const DEFAULT_WORDINGS: usize = 8;
+/// Somebody who asks in one package seldom means another package's instruction.
+const SHARE_OUTSIDE_START: f32 = 0.8;
 /// With this many texts outside the search index, adding them is cheaper than covering them each time.
 const BACKLOG_WORTH_A_COMMIT: usize = 24;
 /// Across all repositories, so many of those in the answer are checked in full; of the rest, the file itself.
@@ -131,10 +133,16 @@ impl Whyrule {
         let analysis = self.analyse(&site, view, &overrides)?;
         let database = Database::in_memory()?;
         self.publish(&database, &analysis)?;
-        Ok(Answer {
-            matches: question.ask(&database, None, Some(&site.root))?,
-            searched_all: false,
-        })
+        let mut matches = question.ask(&database, None, Some(&site.root))?;
+        for group in matches.chunk_by_mut(|a, b| a.group == b.group) {
+            if group.iter().all(|found| {
+                found.arrival == Arrival::Never && !found.path.starts_with(&site.start)
+            }) {
+                group.iter_mut().for_each(|found| found.score *= SHARE_OUTSIDE_START);
+            }
+        }
+        matches.sort_by(|a, b| b.score.total_cmp(&a.score));
+        Ok(Answer { matches, searched_all: false })
     }
 
     fn ask_stored(

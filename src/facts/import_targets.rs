@@ -11,11 +11,13 @@ const MOST_SUGGESTIONS: usize = 200;
 
 /// Gives each missing import the likeliest file. `candidates` counts the files with the very name, so it
 /// is 0 when the suggestion only has a similar one.
-pub fn suggest(workspace: &Workspace, imports: &mut [Import]) {
+pub fn suggest(workspace: &Workspace, start: &Path, imports: &mut [Import]) {
     let missing =
         imports.iter_mut().filter(|import| import.outcome == Outcome::Missing && import.path_like);
     for import in missing.take(MOST_SUGGESTIONS) {
         let mut namesakes = namesakes(workspace, import);
+        // From anywhere else the import would need approval.
+        namesakes.retain(|path| path.starts_with(start));
         import.candidates = namesakes.len();
         let shared_tail = |path: &PathBuf| {
             path.iter().rev().zip(import.target.iter().rev()).take_while(|(a, b)| a == b).count()

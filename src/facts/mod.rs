@@ -27,7 +27,7 @@ pub fn gather(
 ) -> Snapshot {
     for survey in &mut surveys {
         scopes::resolve(workspace, survey);
-        import_targets::suggest(workspace, &mut survey.imports);
+        import_targets::suggest(workspace, start, &mut survey.imports);
     }
     let files = files(workspace, start, &surveys, documents);
     Snapshot {

@@ -211,9 +211,9 @@ pub struct Trigger {
 }
 
 impl Trigger {
-    fn describe(&self, root: &Path) -> String {
+    fn describe(&self, start: &Path) -> String {
         let folder = self.scope.as_ref().map_or(&self.folder, |scope| &scope.base);
-        let under = match folder.strip_prefix(root) {
+        let under = match folder.strip_prefix(start) {
             Ok(folder) if !folder.as_os_str().is_empty() => format!(" under {}/", folder.display()),
             _ => String::new(),
         };
@@ -307,14 +307,14 @@ impl Load {
     }
 
     /// When the file arrives or why it does not, in words; `None` if it arrives at launch.
-    pub fn reason(&self, root: &Path) -> Option<String> {
+    pub fn reason(&self, start: &Path) -> Option<String> {
         let triggers = match &self.fate {
             Fate::Launch => return None,
             Fate::Never(refusal) => return Some(refusal.reason.clone()),
             Fate::OnDemand(triggers) => triggers,
         };
         let mut reads: Vec<_> =
-            triggers.iter().take(5).map(|trigger| trigger.describe(root)).collect();
+            triggers.iter().take(5).map(|trigger| trigger.describe(start)).collect();
         reads.dedup();
         Some(format!("it loads only once the model reads {}", reads.join(", or ")))
     }

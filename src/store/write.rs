@@ -139,7 +139,7 @@ impl Database {
         self.insert_lockfiles(snapshot, &ids)?;
         for survey in &snapshot.surveys {
             for (position, load) in (1..).zip(&survey.loads) {
-                self.insert_load(survey, position, load, &snapshot.root, &ids)?;
+                self.insert_load(survey, position, load, &snapshot.start, &ids)?;
             }
             self.insert_relations(survey, &ids)?;
             self.insert_settings(repo, survey)?;
@@ -218,7 +218,7 @@ impl Database {
         survey: &Survey,
         position: u32,
         load: &Load,
-        root: &Path,
+        start: &Path,
         ids: &FileIds,
     ) -> Result<()> {
         let (agent, (id, file)) = (survey.agent.as_str(), ids[load.path.as_path()]);
@@ -239,7 +239,7 @@ impl Database {
                 load.role.as_str(),
                 load.arrival().as_str(),
                 refusal.map(|refusal| refusal.cause.as_str()),
-                load.reason(root),
+                load.reason(start),
                 culprit.map(|culprit| text_of(&culprit.path)),
                 culprit.map(|culprit| culprit.line),
                 refusal.and_then(|refusal| refusal.detail.as_ref()),

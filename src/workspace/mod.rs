@@ -29,6 +29,8 @@ pub const LARGEST_FILE: u64 = 4 * 1024 * 1024;
 #[derive(Debug)]
 pub struct Workspace {
     root: PathBuf,
+    /// The folder that paths are named from.
+    start: PathBuf,
     environment: Environment,
     inputs: Mutex<Inputs>,
     problems: Mutex<Vec<Problem>>,
@@ -43,6 +45,7 @@ impl Workspace {
     pub fn new(root: &Path, environment: &Environment) -> Self {
         let workspace = Self {
             root: root.to_owned(),
+            start: root.to_owned(),
             environment: environment.clone(),
             inputs: Mutex::default(),
             problems: Mutex::default(),
@@ -53,6 +56,11 @@ impl Workspace {
         };
         workspace.variable(environment::HOME);
         workspace
+    }
+
+    /// The same, naming paths as seen from `start`, a folder in the project.
+    pub fn seen_from(self, start: &Path) -> Self {
+        Self { start: start.to_owned(), ..self }
     }
 
     /// The project's real path.
@@ -153,11 +161,13 @@ impl Workspace {
         self.ignores.covers(self, path, is_folder)
     }
 
-    /// `path` for people: relative to the project or to `~`, else as it is.
+    /// `path` for people: relative to the start folder if it is in the project, or to `~`, else as it is.
     pub fn name(&self, path: &Path) -> String {
-        match (path.strip_prefix(&self.root), self.home().map(|home| path.strip_prefix(home))) {
-            (Ok(inside), _) if inside.as_os_str().is_empty() => ".".into(),
-            (Ok(inside), _) => with_slashes(inside),
+        let inside =
+            path.starts_with(&self.root).then(|| pathdiff::diff_paths(path, &self.start)).flatten();
+        match (inside, self.home().map(|home| path.strip_prefix(home))) {
+            (Some(inside), _) if inside.as_os_str().is_empty() => ".".into(),
+            (Some(inside), _) => with_slashes(&inside),
             (_, Some(Ok(personal))) => format!("~/{}", with_slashes(personal)),
             _ => path.display().to_string(),
         }

@@ -130,6 +130,37 @@ impl Sandbox {
             .to_string_lossy()
             .replace('\\', "/")
     }
+
+    /// The library in the same environment.
+    pub fn library(&self) -> whyrule::Whyrule {
+        let environment = whyrule::Environment::isolated(&self.root.join("home"));
+        whyrule::Whyrule::new(
+            environment.with("WHYRULE_MANAGED_DIR", &self.root.join("managed").to_string_lossy()),
+        )
+    }
+
+    /// The store's file.
+    pub fn store(&self) -> PathBuf {
+        whyrule::Environment::isolated(&self.root.join("home"))
+            .data_folder()
+            .unwrap()
+            .join("whyrule/whyrule.db")
+    }
+
+    /// Whether any file of the store or its search index holds `word`.
+    pub fn stored_anywhere(&self, word: &str) -> bool {
+        let files = walkdir::WalkDir::new(self.store().parent().unwrap()).into_iter().flatten();
+        files
+            .filter_map(|file| fs::read(file.path()).ok())
+            .any(|bytes| memchr::memmem::find(&bytes, word.as_bytes()).is_some())
+    }
+
+    /// Runs the hook for an event in `repo`, with the file that was edited, if any.
+    pub fn hook(&self, event: &str, file: &str) -> Run {
+        let input = serde_json::json!({ "file_path": self.path(file) });
+        let payload = serde_json::json!({ "hook_event_name": event, "cwd": self.path("."), "tool_name": "Edit", "tool_input": input });
+        Run::of(&mut self.command(&["hook"]), payload.to_string().as_bytes())
+    }
 }
 
 impl Run {

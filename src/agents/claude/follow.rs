@@ -186,10 +186,7 @@ impl Session<'_> {
         let outside = || {
             let remedy =
                 if round.trigger.is_none() { "only after approval" } else { "never on demand" };
-            format!(
-                "outside the start folder ({}), which Claude Code follows {remedy}",
-                self.name(self.start)
-            )
+            format!("outside the start folder, which Claude Code follows {remedy}")
         };
 
         if kind == ProbeKind::BrokenLink {

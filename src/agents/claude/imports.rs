@@ -192,9 +192,11 @@ impl Importer<'_> {
             reading.path,
             after.trim_end_matches(['*', '_'])
         )) == reading.path;
-        if let Some(next) = after.chars().next().filter(|_| !is_forgiven) {
+        if let Some(next) =
+            after.chars().next().filter(|next| !is_forgiven || ")]}".contains(*next))
+        {
             span.end += next.len_utf8();
-            mended = format!("{mended} {next}");
+            mended = format!("{mended}{}{next}", if is_forgiven { "" } else { " " });
         }
         let is_mendable = matches!(
             obstacle,

@@ -37,7 +37,7 @@ impl Session<'_> {
         }
         for folder in inventory.folders().iter().filter(|folder| !folder.path.ends_with(".claude"))
         {
-            ledger.extend(self.strays_in(folder));
+            ledger.extend(self.unless_elsewhere(&folder.path, self.strays_in(folder)));
         }
         ledger.extend(self.personal_strays());
         ledger.extend(self.memory_topics());
@@ -70,14 +70,16 @@ impl Session<'_> {
         let mut round = Round::on_read_under(folder);
         let mut loads = self.nested_files(folder, &mut round);
         loads.extend(self.nested_agents_files(folder, &loads, launch, &mut round));
-        if !folder.starts_with(self.start) {
-            let reason = format!(
-                "it lies outside the start folder ({}); start Claude Code above it",
-                self.name(self.start)
-            );
-            for load in &mut loads {
-                load.fate = Fate::Never(Refusal::new(Cause::Elsewhere, &reason));
-            }
+        self.unless_elsewhere(folder, loads)
+    }
+
+    /// `loads`, all lost for one reason if `folder` is neither above nor below the start folder.
+    fn unless_elsewhere(&self, folder: &Path, mut loads: Vec<Load>) -> Vec<Load> {
+        if !folder.starts_with(self.start) && !self.start.starts_with(folder) {
+            let reason = "it lies outside the start folder; start Claude Code in or above its own";
+            loads
+                .iter_mut()
+                .for_each(|load| load.fate = Fate::Never(Refusal::new(Cause::Elsewhere, reason)));
         }
         loads
     }

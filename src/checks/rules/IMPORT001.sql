@@ -17,7 +17,7 @@ SELECT path, line, written AS subject,
        '`' || written || '` imports nothing, because ' || CASE
            WHEN written LIKE '%*%' THEN 'an import cannot be a glob'
            WHEN ignored THEN 'the gitignored file is not there'
-           ELSE 'there is no ' || replace(target, repo || '/', '') END AS message,
+           ELSE 'there is no ' || replace(target, (SELECT start || '/' FROM repos), '') END AS message,
        CASE WHEN ignored THEN 'Create the file if you want it; others may have their own.'
             WHEN candidates = 1 THEN 'The file is now elsewhere: write `' || suggestion || '`.'
             ELSE 'Did you mean `' || suggestion || '`?' END AS fix,

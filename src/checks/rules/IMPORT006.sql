@@ -16,7 +16,7 @@
 -- after CLAUDE.md:
 --   Follow the style guide in @style.md.
 SELECT path, line, written AS subject, iif(obstacle = 'indented' OR external, 'warning', 'error') AS severity,
-       '`' || written || '` does not import ' || replace(target, repo || '/', '') || ': ' || explanation AS message,
+       '`' || written || '` does not import ' || replace(target, (SELECT start || '/' FROM repos), '') || ': ' || explanation AS message,
        CASE WHEN suggestion IS NOT NULL THEN 'Write `' || suggestion || '`.'
             WHEN obstacle = 'unclosed_fence' THEN 'Close the fence.'
             WHEN obstacle = 'emphasis' THEN 'Make the import a list item, where emphasis does not hide it.' END AS fix,

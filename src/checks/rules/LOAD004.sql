@@ -9,6 +9,6 @@
 -- after .claude/settings.json: deleted
 -- after CLAUDE.md:
 --   Indent with tabs.
-SELECT path, line, '`claudeMd` has no effect in ' || layer || ' settings' AS message, path AS whole_file
+SELECT path, line, key AS subject, '`claudeMd` has no effect in ' || layer || ' settings' AS message, path AS whole_file
 FROM settings
 WHERE key = 'claudeMd' AND layer <> 'managed' AND trim(value) <> ''
