@@ -63,7 +63,7 @@ fn only_our_own_entries_are_replaced_or_removed() {
             .map(|command| json!({ "command": command }));
     let python =
         json!({ "type": "command", "command": "/opt/venv/bin/python3.11 -m whyrule hook" });
-    let group = json!({ "matcher": "Edit|Write", "hooks": [&others[..], &[python]].concat() });
+    let group = json!({ "matcher": "Edit|Write", "hooks": ([&others[..], &[python]].concat()) });
     let sandbox = Sandbox::with(&[(
         SETTINGS,
         &json!({ "hooks": { "PostToolUse": [group], "Stop": [] } }).to_string(),
