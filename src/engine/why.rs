@@ -235,7 +235,14 @@ impl Question<'_> {
                     copies.extend(database.occurrences(text_id, ordinal, agent, root)?);
                 }
                 copies.retain(|copy| self.view.shows(copy.level) && self.selection.has(&copy.path));
-                copies.sort_by_key(|copy| copy.arrival);
+                let heading = copies.first().map(|best| best.heading.clone());
+                copies.sort_by_cached_key(|copy| {
+                    let is_elsewhere = (
+                        Some(&copy.heading) != heading.as_ref(),
+                        !copy.path.starts_with(&copy.repo),
+                    );
+                    (copy.arrival, is_elsewhere, copy.repo.clone(), copy.path.clone(), copy.line)
+                });
                 // The user's own files are stored with every repository, and are shown once.
                 let mut seen = FxHashSet::default();
                 for copy in copies

@@ -64,7 +64,24 @@ pub fn open(database: &Database, folder: &Path) -> Result<Option<(Index, i64)>> 
             index.load_metas().ok()?.payload?.strip_prefix(&label(&store))?.parse().ok()?;
         Some((index, covered))
     });
-    Ok(opened.filter(|(_, covered)| *covered <= highest))
+    Ok(opened.filter(|(index, covered)| {
+        *covered <= highest && (is_untouched(folder) || is_sound(index))
+    }))
+}
+
+/// Whether no segment has been written to since the last commit, which is far cheaper to tell than [`is_sound`].
+fn is_untouched(folder: &Path) -> bool {
+    let modified = |path: &Path| path.metadata().and_then(|file| file.modified()).ok();
+    let committed = modified(&folder.join("meta.json"));
+    let files = std::fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path());
+    files
+        .filter(|file| file.extension().is_some_and(|found| found != "json" && found != "lock"))
+        .all(|file| modified(&file) < committed)
+}
+
+/// Whether every file of `index` has the checksum that it was written with.
+pub fn is_sound(index: &Index) -> bool {
+    index.validate_checksum().is_ok_and(|damaged| damaged.is_empty())
 }
 
 /// How many texts every search has to cover in memory.
@@ -77,7 +94,7 @@ pub fn update(database: &Database, folder: &Path) -> Result<()> {
     let appended = surviving_damage(|| {
         let (index, covered) =
             open(database, folder)?.ok_or_else(|| failure("it is out of date"))?;
-        if !index.validate_checksum().map_err(failure)?.is_empty() {
+        if !is_sound(&index) {
             return Err(failure("a checksum is wrong"));
         }
         append(database, &index, covered)

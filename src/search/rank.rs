@@ -24,7 +24,13 @@ pub fn best<'a>(query: &Query, items: &'a [Item], most: usize) -> Vec<(f32, &'a 
     let mut scored: Vec<_> =
         items.iter().filter_map(|item| Some((score(query, item, &mut stems)?, item))).collect();
     scored.sort_by(|(a, one), (b, other)| {
-        b.total_cmp(a).then_with(|| (one.ordinal, &one.text).cmp(&(other.ordinal, &other.text)))
+        b.total_cmp(a).then_with(|| {
+            (one.ordinal, &one.text, &one.heading).cmp(&(
+                other.ordinal,
+                &other.text,
+                &other.heading,
+            ))
+        })
     });
     let least = scored.first().map_or(0.0, |(score, _)| score * LEAST_SHARE_OF_BEST);
     let mut seen = rustc_hash::FxHashSet::default();

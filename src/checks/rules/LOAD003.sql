@@ -22,7 +22,7 @@ WITH arriving AS (
 -- Shadowed files whose text would make a difference.
 lost AS (
     SELECT l.* FROM loads l JOIN files f USING (file_id)
-    WHERE l.agent = 'claude' AND l.cause = 'shadowed' AND f.aside IS NULL
+    WHERE l.agent = 'claude' AND l.cause = 'shadowed' AND f.aside IS NULL AND instr(l.found_as, l.repo || '/') = 1
       AND (SELECT avg(lower(text) NOT IN arriving) > 0.1
                   AND NOT (count(*) <= 4 AND max(instr(text, 'CLAUDE.md')) > 0)
            FROM instructions i WHERE i.file_id = l.file_id AND kind NOT IN ('heading', 'frontmatter'))
