@@ -104,6 +104,7 @@ CREATE TABLE load (
     hops          INTEGER NOT NULL,
     sent_lines    INTEGER NOT NULL,
     sent_bytes    INTEGER NOT NULL,
+    denied        INTEGER NOT NULL,
     PRIMARY KEY (file_id, agent)
 ) WITHOUT ROWID;
 
@@ -209,6 +210,7 @@ CREATE TABLE finding (
     snippet     TEXT,
     related_snippets TEXT NOT NULL,
     whole_files TEXT NOT NULL,
+    target      TEXT,
     PRIMARY KEY (repo_id, ordinal)
 ) WITHOUT ROWID;
 

@@ -27,8 +27,11 @@ mod checks;
 pub mod cli;
 mod engine;
 mod facts;
+mod history;
 #[doc(hidden)]
 pub mod hook;
+#[doc(hidden)]
+pub mod mcp;
 mod model;
 mod parse;
 mod report;
@@ -40,6 +43,11 @@ mod workspace;
 pub use agents::{Context, Sent};
 pub use checks::{Example, ExampleFile, Rule};
 pub use engine::*;
+pub use history::team::Shared;
 pub use model::{Agent, Arrival, Cause, Error, FailOn, Finding, Place, Problem, Result, Severity};
+pub use model::{
+    ChangeKind, CommitNote, EventAnchor, EventKind, EventSource, Link, Removal, Speaker, SymbolKind,
+};
+pub use store::{EventSymbol, StoredEvent, Symbol, Version};
 pub use store::{Limits, RepoSummary, Table, ViewDoc};
 pub use workspace::Environment;

@@ -3,7 +3,7 @@
 use std::process::ExitCode;
 
 use whyrule::cli::{self, Outcome};
-use whyrule::hook;
+use whyrule::{hook, mcp};
 
 #[global_allocator]
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
@@ -13,6 +13,7 @@ fn main() -> ExitCode {
         Outcome::Success => 0,
         Outcome::Findings => 1,
         Outcome::Misuse => 2,
+        Outcome::Mcp(index) => mcp::run(*index),
         Outcome::Hook { whyrule, event, least } => hook::run(&whyrule, event.as_deref(), least),
     })
 }

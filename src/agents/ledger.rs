@@ -57,6 +57,7 @@ impl<'a> Ledger<'a> {
         if load.arrival() != Arrival::Never || load.role == Role::Setting {
             return;
         }
+        load.is_denied = is_denied(&load.path) || is_denied(&load.found_as);
         let is_pointed_to = load.role == Role::Import || load.path != load.found_as;
         let is_private = || {
             !load.path.starts_with(workspace.root())

@@ -8,6 +8,7 @@
 //! | `replacement` | what `--fix` may write in place of the subject |
 //! | `related` | another place as `path:line`, or a JSON array of them |
 //! | `whole_file` | a file that the finding concerns throughout, or a JSON array of them |
+//! | `target` | the path, or the script of the related manifest, that is gone; history then names the commit |
 
 use rusqlite::Row;
 
@@ -67,6 +68,8 @@ fn finding(rule: &Rule, row: &Row) -> Result<Finding> {
         replacement: optional("replacement")?,
         snippet: None,
         related_snippets: Vec::new(),
+        target: optional("target")?,
+        removed_by: None,
         whole_files: list("whole_file")?.into_iter().map(Into::into).collect(),
     })
 }

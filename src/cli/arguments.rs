@@ -7,7 +7,7 @@ use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, CommandFactory, Parser, Subcommand};
 use strum::VariantArray;
 
-use super::{check, commands, install, query, store};
+use super::{check, commands, history, install, query, store};
 use crate::engine::{CheckOptions, View, Whyrule};
 use crate::model::{Agent, Error, FailOn, Result};
 use crate::text::closest;
@@ -41,7 +41,7 @@ pub enum Command {
     List(check::List),
     /// Print the very text that reaches the model
     Context(query::Context),
-    /// Find an instruction by some of its words, and say whether it reaches the model
+    /// Find an instruction and say whether it reaches the model, or the reasons behind a function
     Why(query::Why),
     /// Index every repository under some folders
     Index(store::Index),
@@ -51,6 +51,16 @@ pub enum Command {
     Rules(query::Rules),
     /// List each command in the instructions as verified, stale or unverifiable
     Commands(commands::Commands),
+    /// Read the reasons in a repository's commits, and in your conversations about it
+    Ingest(history::Ingest),
+    /// Show each version of a function, method or type, through renames and moves
+    History(history::History),
+    /// List the standing rules from conversations and commits, and mark those in no memory file
+    Constraints(history::Constraints),
+    /// Pass the events of your conversations on to your teammates
+    Share(history::Share),
+    /// Serve an agent read-only tools over MCP
+    Mcp(history::Mcp),
     /// Add the hooks to Claude Code's settings, or remove them
     Install(install::Install),
     /// Answer one of an agent's events; the installed hooks run this

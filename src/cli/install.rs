@@ -14,6 +14,7 @@ use crate::model::{FailOn, Result};
 #[command(after_help = "Examples:
   whyrule install                  in this project's .claude/settings.json
   whyrule install --user           for all your projects
+  whyrule install --mcp            register the MCP server in .mcp.json
   whyrule install --uninstall      take the hooks out again")]
 pub struct Install {
     /// Change your own settings, for every project
@@ -22,6 +23,9 @@ pub struct Install {
     /// Change .claude/settings.local.json, which is not shared
     #[arg(long)]
     local: bool,
+    /// Register the MCP server in the project's .mcp.json, in place of the hooks
+    #[arg(long, conflicts_with_all = ["user", "local"])]
+    mcp: bool,
     /// The project's folder
     #[arg(long, value_name = "FOLDER", num_args = 0..=1, default_value = ".", default_missing_value = ".")]
     project: PathBuf,
@@ -38,6 +42,9 @@ pub struct Install {
 
 impl Install {
     pub fn run(self, whyrule: &Whyrule, console: &Console) -> Result<Outcome> {
+        if self.mcp {
+            return self.register(whyrule, console);
+        }
         let scope = match (self.user, self.local) {
             (true, _) => InstallScope::User,
             (_, true) => InstallScope::Local(self.project),
@@ -45,11 +52,7 @@ impl Install {
         };
         let installation = whyrule.installation(&scope)?;
         if self.print {
-            let planned = installation.planned()?;
-            let masked = crate::text::secrets::redact(planned.trim_start_matches('\u{FEFF}'));
-            return console
-                .print_json(&serde_json::from_str::<serde_json::Value>(&masked).unwrap_or_default())
-                .map(|()| Outcome::Success);
+            return print_masked(&installation.planned()?, console);
         }
         let (file, events) = (console.screen.path(installation.path()), installation.events());
         let message = match (self.status, self.uninstall) {
@@ -70,6 +73,32 @@ impl Install {
         console.print(&format!("{message}\n"))?;
         Ok(Outcome::failing_if(self.status && events.is_empty()))
     }
+
+    fn register(self, whyrule: &Whyrule, console: &Console) -> Result<Outcome> {
+        let registration = whyrule.registration(&self.project)?;
+        if self.print {
+            return print_masked(&registration.planned()?, console);
+        }
+        let (file, is_there) =
+            (console.screen.path(registration.path()), registration.is_registered());
+        let message = if self.uninstall && registration.uninstall()? {
+            format!("Removed the MCP server from {file}.")
+        } else if !self.status && !self.uninstall && registration.install()? {
+            format!(
+                "Registered the MCP server in {file}. Claude Code asks for your approval when it next starts."
+            )
+        } else {
+            format!("The MCP server is {}registered in {file}.", if is_there { "" } else { "not " })
+        };
+        console.print(&format!("{message}\n"))?;
+        Ok(Outcome::failing_if(self.status && !is_there))
+    }
+}
+
+fn print_masked(json: &str, console: &Console) -> Result<Outcome> {
+    let masked = crate::text::secrets::redact(json.trim_start_matches('\u{FEFF}'));
+    console.print_json(&serde_json::from_str::<serde_json::Value>(&masked).unwrap_or_default())?;
+    Ok(Outcome::Success)
 }
 
 #[derive(Args)]

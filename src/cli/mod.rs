@@ -4,6 +4,7 @@ mod arguments;
 mod check;
 mod commands;
 mod console;
+mod history;
 mod install;
 mod query;
 mod store;
@@ -12,7 +13,7 @@ use std::ffi::OsString;
 
 use clap::{CommandFactory, Parser};
 
-use crate::engine::Whyrule;
+use crate::engine::{Confined, Whyrule};
 use crate::model::{FailOn, Result};
 use crate::text::terminal::escape_lines;
 use crate::workspace::Environment;
@@ -28,6 +29,8 @@ pub enum Outcome {
     Findings,
     /// It could not do its job, or `why` found nothing.
     Misuse,
+    /// The command is `mcp`, which another front end serves.
+    Mcp(Box<Confined>),
     /// The command is `hook`, which is another front end's to answer.
     Hook {
         /// The index to use.
@@ -68,6 +71,9 @@ pub fn run(words: Vec<OsString>) -> Outcome {
             least: hook.fail_on,
         };
     }
+    if let Command::Mcp(mcp) = arguments.command {
+        return Outcome::Mcp(Box::new(Confined { whyrule, start: mcp.project, sees_all: mcp.all }));
+    }
     let console = Console::new(whyrule.environment());
     let result = dispatch(arguments.command, &whyrule, &console);
     console.warn(&console.screen.problems(&whyrule.take_problems()));
@@ -88,7 +94,11 @@ fn dispatch(command: Command, whyrule: &Whyrule, console: &Console) -> Result<Ou
         Command::Rules(rules) => rules.run(console),
         Command::Commands(commands) => commands.run(whyrule, console),
         Command::Install(install) => install.run(whyrule, console),
-        Command::Hook(_) => Ok(Outcome::Success),
+        Command::Ingest(ingest) => ingest.run(whyrule, console),
+        Command::History(history) => history.run(whyrule, console),
+        Command::Constraints(constraints) => constraints.run(whyrule, console),
+        Command::Share(share) => share.run(whyrule, console),
+        Command::Hook(_) | Command::Mcp(_) => Ok(Outcome::Success),
         Command::Completions { shell } => {
             let mut script = Vec::new();
             clap_complete::generate(shell, &mut Arguments::command(), "whyrule", &mut script);

@@ -16,9 +16,10 @@ use crate::report::{listing, rules, why};
 
 Examples:
   whyrule why \"alwys use pnpm\"     typos and loose wording are fine
+  whyrule why refresh              the reasons behind a function, after `whyrule ingest`
   whyrule why \"force push\" --all   in every indexed repository")]
 pub struct Why {
-    /// Some words of the instruction, in quotes
+    /// Some words of an instruction or event, in quotes; or a symbol's name
     #[arg(allow_hyphen_values = true)]
     text: String,
     #[command(flatten)]
@@ -51,7 +52,7 @@ impl Why {
                 self.target.explain,
             ))?;
         }
-        Ok(if answer.matches.is_empty() { Outcome::Misuse } else { Outcome::Success })
+        Ok(if answer.is_empty() { Outcome::Misuse } else { Outcome::Success })
     }
 }
 

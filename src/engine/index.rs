@@ -161,6 +161,15 @@ impl Whyrule {
                 .for_each(|marker| marker.clear());
             let mut forgotten = database.roots()?;
             forgotten.retain(|stored| stored.starts_with(&root));
+            // The history of a repository that is gone outlives its index.
+            for past in
+                database.pasts(None)?.into_iter().filter(|past| past.root().starts_with(&root))
+            {
+                if !forgotten.iter().any(|stored| stored == past.root()) {
+                    forgotten.push(past.root().to_owned());
+                }
+                past.forget()?;
+            }
             if forgotten.is_empty() {
                 return Err(Error::at(
                     &root,

@@ -51,10 +51,13 @@ impl Whyrule {
         let text = read(&path)?;
         let settings = parse(text.as_deref().unwrap_or_default())
             .map_err(|fault| Error::at(&path, format!("left untouched, because {fault}")))?;
-        let folders = self.environment.variable("PATH");
-        let is_binary_found = which::which_in_global("whyrule", folders)
-            .is_ok_and(|mut found| found.any(|path| path.is_absolute()));
-        Ok(Installation { path, text, settings, is_binary_found })
+        Ok(Installation { path, text, settings, is_binary_found: self.is_on_path() })
+    }
+
+    /// Whether an agent would find the `whyrule` command.
+    pub(super) fn is_on_path(&self) -> bool {
+        which::which_in_global("whyrule", self.environment.variable("PATH"))
+            .is_ok_and(|mut found| found.any(|path| path.is_absolute()))
     }
 }
 
@@ -139,22 +142,23 @@ impl Installation {
         self.path.with_extension("json.whyrule-backup")
     }
 
-    /// `settings` with the indent, line ends and byte-order mark of the present file.
     fn formatted(&self, settings: &Value) -> String {
-        let former = self.text.as_deref().unwrap_or_default();
-        let indents = former
-            .lines()
-            .map(|line| &line[..line.len() - line.trim_start_matches([' ', '\t']).len()]);
-        let indent = indents.into_iter().find(|indent| !indent.is_empty()).unwrap_or("  ");
-        let mut bytes = Vec::new();
-        let formatter = serde_json::ser::PrettyFormatter::with_indent(indent.as_bytes());
-        // Writing a `Value` to memory cannot fail.
-        let _ =
-            settings.serialize(&mut serde_json::Serializer::with_formatter(&mut bytes, formatter));
-        let mark = if former.starts_with('\u{FEFF}') { "\u{FEFF}" } else { "" };
-        let text = format!("{mark}{}\n", String::from_utf8_lossy(&bytes));
-        if former.contains("\r\n") { text.replace('\n', "\r\n") } else { text }
+        formatted(settings, self.text.as_deref().unwrap_or_default())
     }
+}
+
+/// `settings` with the indent, line ends and byte-order mark of the `former` text of its file.
+pub(super) fn formatted(settings: &Value, former: &str) -> String {
+    let indents =
+        former.lines().map(|line| &line[..line.len() - line.trim_start_matches([' ', '\t']).len()]);
+    let indent = indents.into_iter().find(|indent| !indent.is_empty()).unwrap_or("  ");
+    let mut bytes = Vec::new();
+    let formatter = serde_json::ser::PrettyFormatter::with_indent(indent.as_bytes());
+    // Writing a `Value` to memory cannot fail.
+    let _ = settings.serialize(&mut serde_json::Serializer::with_formatter(&mut bytes, formatter));
+    let mark = if former.starts_with('\u{FEFF}') { "\u{FEFF}" } else { "" };
+    let text = format!("{mark}{}\n", String::from_utf8_lossy(&bytes));
+    if former.contains("\r\n") { text.replace('\n', "\r\n") } else { text }
 }
 
 fn groups() -> [(&'static str, Value); 2] {
@@ -165,7 +169,7 @@ fn groups() -> [(&'static str, Value); 2] {
     ]
 }
 
-fn read(path: &Path) -> Result<Option<String>> {
+pub(super) fn read(path: &Path) -> Result<Option<String>> {
     match fs::metadata(path) {
         Err(error) if error.kind() == std::io::ErrorKind::NotFound && !path.is_symlink() => {
             Ok(None)
@@ -179,14 +183,19 @@ fn read(path: &Path) -> Result<Option<String>> {
     }
 }
 
-fn parse(text: &str) -> Result<Value, String> {
+pub(super) fn parse_object(text: &str) -> Result<Value, String> {
     let text = text.trim_start_matches('\u{FEFF}').trim();
     let settings: Value = if text.is_empty() {
         json!({})
     } else {
         serde_json::from_str(text).map_err(|e| format!("it is not valid JSON ({e})"))?
     };
-    let hooks = settings.as_object().ok_or("it is not a JSON object")?.get("hooks");
+    if settings.is_object() { Ok(settings) } else { Err("it is not a JSON object".into()) }
+}
+
+fn parse(text: &str) -> Result<Value, String> {
+    let settings = parse_object(text)?;
+    let hooks = settings.get("hooks");
     let is_sound = |hooks: &Value| {
         hooks.is_object()
             && groups().iter().all(|(event, _)| hooks.get(event).is_none_or(Value::is_array))

@@ -8,9 +8,11 @@ use serde::Serialize;
 use super::check::Selection;
 use super::{CheckOptions, Site, View, Whyrule};
 use crate::checks;
-use crate::model::{Agent, Arrival, Error, Finding, Level, Result, Severity, lossy_path};
+use crate::model::{
+    Agent, Arrival, CommitNote, Error, Finding, Level, Result, Severity, lossy_path,
+};
 use crate::search::{self, Among};
-use crate::store::{Database, Occurrence, Patience};
+use crate::store::{Database, Occurrence, Patience, StoredEvent, Symbol};
 use crate::text::words::words;
 
 const DEFAULT_WORDINGS: usize = 8;
@@ -37,6 +39,12 @@ pub struct WhyOptions {
 pub struct Answer {
     /// Copies of one wording stand together.
     pub matches: Vec<Match>,
+    /// The symbols that the text names.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub symbols: Vec<Symbol>,
+    /// The events about those, newest first; or else those that match the words, best first.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub events: Vec<StoredEvent>,
     /// Whether every indexed repository was searched.
     #[serde(skip)]
     pub searched_all: bool,
@@ -71,6 +79,8 @@ pub struct Match {
     pub group: usize,
     /// How well it matches, about 1 at best.
     pub score: f32,
+    /// The commit that added it, if the repository has been ingested.
+    pub added: Option<CommitNote>,
 }
 
 /// The first thing that stands between an instruction and its being followed, least serious first.
@@ -111,11 +121,15 @@ impl Whyrule {
         let selection = Selection::of(&options.check.only)?;
         let question =
             Question { text, view, options, selection, disabled: overrides.disabled.clone() };
+        let most = options.limit.unwrap_or(DEFAULT_WORDINGS);
+        let with_history = |database: &Database, matches, root: Option<&Path>| {
+            let mut answer = Answer { matches, searched_all: root.is_none(), ..Answer::default() };
+            self.recall(database, &mut answer, text, root, most).map(|()| answer)
+        };
         if options.all || !site.is_project {
-            let matches = self.with_database(Patience::Wait, |database| {
-                self.ask_everywhere(&question, &site, database)
-            })?;
-            return Ok(Answer { matches, searched_all: true });
+            return self.with_database(Patience::Wait, |database| {
+                with_history(database, self.ask_everywhere(&question, &site, database)?, None)
+            });
         }
 
         let is_as_stored = site.start == site.root
@@ -123,9 +137,13 @@ impl Whyrule {
             && view.agents.iter().all(|&a| a == Agent::Claude);
         if is_as_stored {
             match self.with_database(Patience::Briefly, |database| {
-                self.ask_stored(&question, &site.root, database)
+                with_history(
+                    database,
+                    self.ask_stored(&question, &site.root, database)?,
+                    Some(&site.root),
+                )
             }) {
-                Ok(matches) => return Ok(Answer { matches, searched_all: false }),
+                Ok(answer) => return Ok(answer),
                 Err(error) => self
                     .note([self.store_problem(format!("answering without it: {}", error.cause()))]),
             }
@@ -142,7 +160,9 @@ impl Whyrule {
             }
         }
         matches.sort_by(|a, b| b.score.total_cmp(&a.score));
-        Ok(Answer { matches, searched_all: false })
+        let mut answer = Answer { matches, ..Answer::default() };
+        self.if_stored(|store| self.recall(store, &mut answer, text, Some(&site.root), most));
+        Ok(answer)
     }
 
     fn ask_stored(
@@ -216,8 +236,8 @@ impl Question<'_> {
                 Some(root) => Among::Only(database.texts_where(root, |path, level| {
                     self.view.shows(level) && self.selection.has(path)
                 })?),
-                None if self.view.user => Among::AllBut(Vec::new()),
-                None => Among::AllBut(database.user_texts()?),
+                None if self.view.user => Among::AllBut(database.event_texts()?),
+                None => Among::AllBut([database.user_texts()?, database.event_texts()?].concat()),
             };
             let agent = self.view.agents.first().copied().unwrap_or(Agent::Claude);
             let mut findings: FxHashMap<PathBuf, Vec<Finding>> = FxHashMap::default();
@@ -281,6 +301,11 @@ impl Question<'_> {
 }
 
 impl Answer {
+    /// Whether nothing was found.
+    pub fn is_empty(&self) -> bool {
+        self.matches.is_empty() && self.symbols.is_empty() && self.events.is_empty()
+    }
+
     /// Adds the answer from another start folder or project.
     pub fn merge(&mut self, other: Self) {
         let groups = self.matches.iter().map(|found| found.group).max().unwrap_or(0);
@@ -288,6 +313,12 @@ impl Answer {
             other.matches.into_iter().map(|found| Match { group: found.group + groups, ..found }),
         );
         self.matches.sort_by(|a, b| b.score.total_cmp(&a.score));
+        let symbols: Vec<_> =
+            other.symbols.into_iter().filter(|new| !self.symbols.contains(new)).collect();
+        let events: Vec<_> =
+            other.events.into_iter().filter(|new| !self.events.contains(new)).collect();
+        self.symbols.extend(symbols);
+        self.events.extend(events);
         self.searched_all |= other.searched_all;
     }
 }
@@ -321,6 +352,7 @@ impl Match {
             verdict,
             group,
             score,
+            added: None,
         }
     }
 }

@@ -71,6 +71,12 @@ pub struct Finding {
     /// The files that the finding concerns from their first line to their last.
     #[serde(skip)]
     pub whole_files: Vec<PathBuf>,
+    /// The path or script that a stale finding misses.
+    #[serde(skip)]
+    pub target: Option<String>,
+    /// The commit that took that away, if the repository has been ingested.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub removed_by: Option<super::Removal>,
 }
 
 impl Finding {

@@ -5,6 +5,7 @@ pub mod ci;
 pub mod commands;
 pub mod findings;
 pub mod fixes;
+pub mod history;
 pub mod index;
 pub mod listing;
 pub mod rules;

@@ -1,7 +1,7 @@
 //! `why`: a verdict on each wording, then where it is written and what bears on it.
 
 use super::findings::finding;
-use super::{BOLD, DIM, GOOD, Screen, paint, style_of};
+use super::{BOLD, DIM, GOOD, Screen, history, paint, style_of};
 use crate::engine::{Answer, Match, Verdict};
 use crate::model::{Arrival, Severity};
 use crate::text::{counted, shorten};
@@ -13,6 +13,16 @@ const MOST_COPIES_SHOWN: usize = 12;
 
 /// The whole answer to `query`.
 pub fn answer(answer: &Answer, query: &str, screen: &Screen, explain: bool) -> String {
+    let mut parts = history::recalled(answer, screen);
+    if parts.is_empty() || !answer.matches.is_empty() {
+        // For a symbol's name the events are the answer; for other words the instructions are.
+        let place = if answer.symbols.is_empty() { 0 } else { parts.len() };
+        parts.insert(place, instructions(answer, query, screen, explain));
+    }
+    parts.join("\n")
+}
+
+fn instructions(answer: &Answer, query: &str, screen: &Screen, explain: bool) -> String {
     let Some(best) = answer.matches.first() else {
         let advice = if answer.searched_all {
             "in any indexed repository; `whyrule index FOLDER` adds more"
@@ -70,6 +80,9 @@ fn wording(copies: &[Match], screen: &Screen, explain: bool) -> String {
     };
     text +=
         &format!("  {}{heading}\n{}", place(first, screen), screen.wrapped(&first.text, "  | "));
+    if let Some(commit) = &first.added {
+        text += &paint(DIM, screen.wrapped(&format!("added in {}", history::commit(commit)), "  "));
+    }
     // The length of a file bears on every line of it, and explains none.
     for bearing in
         first.findings.iter().filter(|bearing| explain || !bearing.rule.starts_with("WEIGHT"))

@@ -3,7 +3,9 @@
 
 mod claims;
 mod disk;
+mod excerpt;
 mod guard;
+mod history;
 mod read;
 mod references;
 mod schema;
@@ -15,6 +17,7 @@ use crate::model::Result;
 
 pub use disk::{Location, Patience, is_damage};
 pub use guard::{Limits, Table};
+pub use history::{EventSymbol, Past, StoredDefinition, StoredEvent, Symbol, Version};
 pub use read::{Item, Occurrence, RepoSummary};
 pub use schema::{ViewDoc, views};
 pub use write::Publication;
@@ -29,11 +32,11 @@ pub struct Database {
 }
 
 impl Database {
-    /// An empty database in memory.
+    /// An empty database in memory, without the tables that only the store needs.
     pub fn in_memory() -> Result<Self> {
-        let mut connection = Connection::open_in_memory()?;
+        let connection = Connection::open_in_memory()?;
         connection.execute_batch("PRAGMA foreign_keys = OFF; PRAGMA temp_store = MEMORY")?;
-        schema::migrate(&mut connection)?;
+        schema::create_for_checks(&connection)?;
         Ok(Self::new(connection))
     }
 

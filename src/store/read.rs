@@ -215,6 +215,8 @@ impl Database {
                 snippet: row.get("snippet")?,
                 related_snippets: json(row, "related_snippets")?,
                 whole_files: json(row, "whole_files")?,
+                target: row.get("target")?,
+                removed_by: None,
             })
         })
     }

@@ -21,6 +21,14 @@ pub fn latest_version() -> i64 {
     MIGRATIONS.files().count() as i64
 }
 
+/// Creates all but the migrations that open with "Store only", since every check pays for each table.
+pub fn create_for_checks(connection: &Connection) -> Result<()> {
+    let transaction = connection.unchecked_transaction()?;
+    let mut needed = scripts().into_iter().filter(|script| !script.starts_with("-- Store only"));
+    needed.try_for_each(|script| transaction.execute_batch(script))?;
+    Ok(transaction.commit()?)
+}
+
 pub fn migrate(connection: &mut Connection) -> Result<()> {
     Migrations::from_iter(scripts().into_iter().map(M::up)).to_latest(connection).map_err(|error| {
         match error {
@@ -45,7 +53,9 @@ pub struct ViewDoc {
 
 /// Every view, described by the comment above its latest definition.
 pub fn views() -> Result<Vec<ViewDoc>> {
-    let database = Database::in_memory()?;
+    let mut connection = Connection::open_in_memory()?;
+    migrate(&mut connection)?;
+    let database = Database::new(connection);
     let mut views: Vec<ViewDoc> = Vec::new();
     for paragraph in scripts().iter().flat_map(|script| script.split("\n\n")) {
         let Some((comment, definition)) = paragraph.split_once("CREATE VIEW ") else { continue };

@@ -92,7 +92,7 @@ impl Database {
         Ok(texts)
     }
 
-    fn drop_unused(&self, texts: &[i64]) -> Result<()> {
+    pub(super) fn drop_unused(&self, texts: &[i64]) -> Result<()> {
         for text in texts {
             if self.value::<i64>("SELECT 1 FROM file WHERE text_id = ?1 LIMIT 1", [text])?.is_none()
             {
@@ -230,7 +230,7 @@ impl Database {
         };
         let (lines, bytes) = if refusal.is_some() { (0, 0) } else { load.sent_size() };
         self.execute(
-            "INSERT INTO load VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11, ?12, ?13, ?14, ?15, ?16, ?17)",
+            "INSERT INTO load VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11, ?12, ?13, ?14, ?15, ?16, ?17, ?18)",
             params![
                 id,
                 agent,
@@ -249,6 +249,7 @@ impl Database {
                 load.hops,
                 lines as i64,
                 bytes as i64,
+                load.is_denied,
             ],
         )?;
         let Some(Content { source, document }) = &file.content else { return Ok(()) };
@@ -385,7 +386,7 @@ impl Database {
             let whole_files: Vec<_> =
                 finding.whole_files.iter().map(|path| text_of(path)).collect();
             self.execute(
-                "INSERT INTO finding VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11, ?12, ?13, ?14)",
+                "INSERT INTO finding VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11, ?12, ?13, ?14, ?15)",
                 params![
                     repo,
                     ordinal,
@@ -401,6 +402,7 @@ impl Database {
                     finding.snippet,
                     json!(finding.related_snippets).to_string(),
                     json!(whole_files).to_string(),
+                    finding.target,
                 ],
             )?;
         }

@@ -66,7 +66,7 @@ stale AS (
             OR written GLOB '*[-_]*.txt' OR written GLOB '*[-_]*.y*ml')
     END
 )
-SELECT DISTINCT path, line, written AS subject,
+SELECT DISTINCT path, line, written AS subject, target,
        format('`%s%s` does not exist',
               iif(markup = 'tree' OR stance = 'listed' AND (resolution = 'displaced' OR shape = 'file_name' AND anchored),
                   target, mentioned),

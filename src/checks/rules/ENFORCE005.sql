@@ -14,7 +14,7 @@
 --   {"scripts": {"test": "vitest run"}}
 -- after CLAUDE.md:
 --   Run `npm test` to check a change.
-SELECT DISTINCT path, line, written AS subject,
+SELECT DISTINCT path, line, written AS subject, needed AS target,
        format('`%s` cannot run: %s', written, detail)
            || CASE WHEN moved THEN format('; it may have moved to `%s`', suggestion)
                    WHEN suggestion IS NOT NULL THEN format('; did you mean `%s`?', suggestion)

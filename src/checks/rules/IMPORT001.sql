@@ -12,7 +12,7 @@
 --   Indent with tabs.
 -- after CLAUDE.md:
 --   Follow @guides/style.md in all code.
-SELECT path, line, written AS subject,
+SELECT path, line, written AS subject, target,
        iif(ignored OR target LIKE '%.local.md', 'note', 'error') AS severity,
        '`' || written || '` imports nothing, because ' || CASE
            WHEN written LIKE '%*%' THEN 'an import cannot be a glob'

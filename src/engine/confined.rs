@@ -1,0 +1,141 @@
+//! The answers that an agent gets. It sees one project unless told otherwise, and never the text
+//! of a file that its own deny rules keep from it.
+
+use std::path::PathBuf;
+
+use rustc_hash::FxHashSet;
+
+use super::{Answer, CheckOptions, Report, View, WhyOptions, Whyrule};
+use crate::agents::Context;
+use crate::model::{Agent, Error, Finding, Result};
+use crate::store::{Limits, Patience, Table};
+
+/// An index as seen by an agent that started in one folder.
+#[derive(Debug)]
+pub struct Confined {
+    /// The index.
+    pub whyrule: Whyrule,
+    /// Where the agent started.
+    pub start: PathBuf,
+    /// Whether `why` and `sql` may see every indexed repository.
+    pub sees_all: bool,
+}
+
+type Denied = FxHashSet<PathBuf>;
+
+impl Confined {
+    /// [`Whyrule::why`].
+    pub fn why(
+        &self,
+        text: &str,
+        agent: Option<Agent>,
+        all: bool,
+        limit: Option<usize>,
+    ) -> Result<Answer> {
+        let is_project = self.whyrule.site(&self.start)?.is_project;
+        if !self.sees_all && (all || !is_project) {
+            return Err(self.outside(is_project));
+        }
+        let mut answer = self.whyrule.why(
+            text,
+            &self.view(agent),
+            &WhyOptions { all, limit, ..WhyOptions::default() },
+        )?;
+        let denied = self.denied()?;
+        answer.matches.retain(|found| !denied.contains(&found.path));
+        answer.matches.iter_mut().for_each(|found| withhold(&mut found.findings, &denied));
+        Ok(answer)
+    }
+
+    /// [`Whyrule::check`].
+    pub fn check(&self, agent: Option<Agent>) -> Result<Report> {
+        let mut report = self.whyrule.check(&self.view(agent), &CheckOptions::default())?;
+        withhold(&mut report.findings, &self.denied()?);
+        Ok(report)
+    }
+
+    /// [`Whyrule::context`].
+    pub fn context(&self, agent: Option<Agent>, reads: &[PathBuf]) -> Result<Context> {
+        let mut context =
+            self.whyrule.context(&self.start, agent.unwrap_or(Agent::Claude), reads)?;
+        // What Claude Code itself would send, it has not refused.
+        let denied = if agent.is_none_or(|agent| agent == Agent::Claude) {
+            Denied::default()
+        } else {
+            self.denied()?
+        };
+        for files in [&mut context.launch, &mut context.on_demand] {
+            files.retain(|sent| !super::real(&sent.path).is_ok_and(|path| denied.contains(&path)));
+        }
+        Ok(context)
+    }
+
+    /// [`Whyrule::sql`], on a copy of the rows that the agent may see.
+    pub fn sql(&self, query: &str, limits: Limits) -> Result<Table> {
+        let site = self.whyrule.site(&self.start)?;
+        if !self.sees_all && !site.is_project {
+            return Err(self.outside(false));
+        }
+        let denied = self.denied()?;
+        self.whyrule.with_database(Patience::Wait, |database| {
+            self.whyrule.catch_up(database, None)?;
+            if site.is_project {
+                self.whyrule.refresh(database, &site.root)?;
+            }
+            let root = Some(site.root.as_path()).filter(|_| !self.sees_all);
+            let denied = denied.iter().cloned().chain(database.denied_files()?).collect::<Vec<_>>();
+            if root.is_none() && denied.is_empty() {
+                return database.query(query, limits);
+            }
+            database.excerpt(query, root, &denied, limits.time)?.query(query, limits)
+        })
+    }
+
+    fn view(&self, agent: Option<Agent>) -> View {
+        View { agents: Vec::from_iter(agent), ..View::of(&self.start) }
+    }
+
+    fn outside(&self, is_project: bool) -> Error {
+        let cause = if is_project {
+            "only this project can be searched"
+        } else {
+            "this folder is in no project"
+        };
+        Error::at(
+            &self.start,
+            format!("{cause}; `whyrule mcp --all` serves every indexed repository"),
+        )
+    }
+
+    fn denied(&self) -> Result<Denied> {
+        let site = self.whyrule.site(&self.start)?;
+        let analysis =
+            self.whyrule.analyse(&site, &self.view(Some(Agent::Claude)), &Default::default())?;
+        let loads = analysis.snapshot.surveys.iter().flat_map(|survey| &survey.loads);
+        let mut denied: Denied =
+            loads.filter(|load| load.is_denied).map(|load| load.path.clone()).collect();
+        if self.sees_all {
+            denied.extend(
+                self.whyrule.with_database(Patience::Wait, |database| database.denied_files())?,
+            );
+        }
+        Ok(denied)
+    }
+}
+
+/// Of the findings in a denied file, only those that say why it does not load stay, without its lines.
+fn withhold(findings: &mut Vec<Finding>, denied: &Denied) {
+    let touches = |finding: &Finding| {
+        finding
+            .related
+            .iter()
+            .map(|place| &place.path)
+            .chain([&finding.path])
+            .any(|path| denied.contains(path))
+    };
+    findings.retain(|finding| !touches(finding) || finding.rule.starts_with("LOAD"));
+    for finding in findings.iter_mut().filter(|finding| touches(finding)) {
+        (finding.snippet, finding.subject, finding.replacement) = (None, None, None);
+        finding.related_snippets.fill(None);
+    }
+}

@@ -1,0 +1,189 @@
+//! Events in commit messages.
+
+use super::prose::{Cue, Sentence, cue, sentences};
+use super::{
+    ALTERNATIVE, HEDGE, REASON, TRIED_IN_VAIN, Verdict, event_id, named_among, with_edits,
+};
+use crate::history::changes::Change;
+use crate::history::git::Message;
+use crate::model::EventKind::{Constraint, DeadEnd, Decision, Incident, Revert};
+use crate::model::{Event, EventAnchor, EventSource, Link, Speaker};
+
+/// A longer message is a changelog or a squashed log, whose sentences are about other commits.
+const LONGEST_MESSAGE: usize = 6000;
+const MOST_EVENTS: usize = 3;
+
+/// A tracker's key, a conventional type or an area, before the subject proper.
+static PREFIX: Cue = cue!(r"^(?:\[[^\]]*\]:? *|[^ ]+: +)*");
+/// Commits that are not about how the code works.
+static HOUSEKEEPING: Cue = cue!(
+    r"^(?:docs?|style|release|squashed|merge|bump|chore\(deps[^ ]*\))\b|\b(?:typos?|changelog)\b"
+);
+static REVERTS: Cue = cue!(
+    r"^(?:[^ ]+: +)*(?:partially |partly )?(?:revert(?:s|ed|ing)?|roll ?back to|back(?:ed)? out)\b"
+);
+static FIXES_FAILURE: Cue = cue!(
+    r"^(?:fix(?:e[sd])?|avoid|prevent|resolve|plug|(?:don't|do not|no longer))\b.*",
+    r"\b(?:regression|deadlocks?|data races?|race conditions?|(?:a|the|fix) race|crash(?:es|ing)?|panics?|segfaults?",
+    r"|(?:memory|goroutine|descriptor|resource|connection|handle|fd) leaks?|infinite (?:loop|recursion)|stack overflow",
+    r"|data loss|corruption|vulnerabilit(?:y|ies)|cve-\d+|xss|(?:sql|command|code|header) injection|(?:path|directory) traversal|outage)\b",
+);
+static ONLY_TESTS: Cue = cue!(
+    r"\bregression[- ](?:test|suite)|\b(?:panic|crash) (?:message|report|handler|hook|log)|\btests? for\b|panic[=!]"
+);
+static HARM_DONE: Cue = cue!(
+    r"\b(?:caused|led to|resulted in|triggered|introduced) (?:an? |the )?(?:\w+ ){0,2}",
+    r"(?:outage|incident|regression|deadlock|crash(?:es)?|data loss|corruption|memory leak)\b|\b(?:broke|took down) prod(?:uction)?\b",
+);
+/// A sentence in which the author says what this commit does.
+static ACT: Cue = cue!(
+    r"^(?:(?:so|also|instead|now|therefore|for this reason),? )?(?:(?:we|i|this(?: commit| patch| change| pr)?) (?:now |also |just )?)?",
+    r"(?:(?:use|keep|switch|prefer|avoid|skip|store|move|pass|drop|remove|disable|replace|pin|call|return|check|cache|copy",
+    r"|ignore|defer|stop|set|run|read|write|load|create|add|limit|sort|wrap|treat|require|retry|lock|force)(?:s|d|ed)?",
+    r"|kept|don't|do not|only|always|never|(?:make|made|change|allow)\w* .* because) ",
+);
+/// Wordings that look like a reason, but only describe.
+static DESCRIBES: Cue =
+    cue!(r"\b(?:it|things) so that\b|\bused to\b|\bas it (?:is|was|stands)(?:[.,]|$)");
+static CHOICE: Cue = cue!(r"^(?:use|prefer|switch to|switch to using) ");
+static CHOSE: Cue = cue!(
+    r"\b(?:i|we)(?:'ve| have)? (?:also )?(?:chose|chosen|opted|decided|went with|settled on)\b",
+    r"|\b(?:i|we|is|are|i'm|we're) (?:intentionally|deliberately|purposely|purposefully)\b",
+);
+static RULE: Cue = cue!(
+    r"\b(?:must (?:not|never|always|only)|should never|must be (?:called|held|kept|run|set|closed|initiali[sz]ed|registered)",
+    r" (?:before|after|first|last|in|with|while|once|from))\b",
+);
+static COMMANDS: Cue = cue!(
+    r"^(?:never|do not|don't) (?:call|use|remove|change|reorder|inline|rename|add) .*\b(?:here|it|this|them|again)\b|^never "
+);
+static NO_RULE: Cue = cue!(
+    r"\b(?:must|should) \w+ have\b|\bnever (?:happen|occur|be (?:hit|reached))|\b(?:previously|used to|no longer|error:)"
+);
+/// A sentence that leans on the one before it.
+static LEANS: Cue = cue!(
+    r"^(?:this|that|it|it's|these|they|those|so|instead|therefore|however|but|thus)\b|\bthe (?:latter|former)\b"
+);
+static EXPLAINS_ACT: Cue = cue!(
+    r"^(?:this|that|it) (?:is|was) (?:done|needed|necessary|required|intentional|deliberate|important)\b"
+);
+
+/// The events in the redacted `message` of the commit `sha`, which made `changes`.
+pub fn of_commit(sha: &str, message: &Message, changes: &[Change]) -> Vec<Event> {
+    let (subject, body) = message.text.trim().split_once('\n').unwrap_or((message.text.trim(), ""));
+    // A first line that stops in mid-sentence is no subject.
+    let is_wrapped = body.starts_with(char::is_lowercase);
+    let text = if is_wrapped { message.text.clone() } else { format!("{subject}\n\n{body}") };
+    let all = sentences(&text[..text.floor_char_boundary(LONGEST_MESSAGE)]);
+    let Some((subject, mut body)) = all.split_first().filter(|(subject, _)| subject.is_statement())
+    else {
+        return Vec::new();
+    };
+    if text.len() > LONGEST_MESSAGE {
+        body = &[];
+    }
+
+    let mut found = Vec::new();
+    let changes_code = changes.iter().any(|change| change.is_edit);
+    if REVERTS.is_match(&subject.said) && subject.length() > 1 {
+        let reason =
+            body.iter().find(|sentence| sentence.is_statement() && explains_revert(sentence));
+        found.push((
+            Revert,
+            0.95,
+            reason.map_or_else(|| subject.text.clone(), |reason| joined(subject, reason)),
+        ));
+    } else if !HOUSEKEEPING.is_match(&subject.said) {
+        found.extend(
+            of_subject(subject, changes_code)
+                .map(|(kind, confidence)| (kind, confidence, subject.text.clone())),
+        );
+        for (sentence, previous) in body.iter().zip(&all) {
+            let Some((kind, confidence)) = of_body(sentence, changes_code) else { continue };
+            let context = if sentence.opens_paragraph && sentence.said.starts_with("this") {
+                subject
+            } else {
+                previous
+            };
+            let leans = LEANS.is_match(&sentence.said) && context.is_statement();
+            let text = if leans { joined(context, sentence) } else { sentence.text.clone() };
+            found.retain(|(other, _, earlier)| *other != kind || !text.contains(earlier.as_str()));
+            found.push((kind, confidence, text));
+        }
+    }
+    if found.is_empty() {
+        return Vec::new();
+    }
+
+    let changed: Vec<EventAnchor> =
+        changes.iter().filter(|change| change.is_edit).map(anchor).collect();
+    let event = |(kind, confidence, text): (_, _, String)| Event {
+        id: event_id(&[sha, &text]),
+        anchors: with_edits(named_among(&changed, &format!("{} {text}", subject.text)), &changed),
+        kind,
+        text,
+        time: message.time,
+        source: EventSource::Commit,
+        origin: sha.to_owned(),
+        speaker: Speaker::Author,
+        author: Some(message.author.clone()),
+        confidence,
+    };
+    found.into_iter().take(MOST_EVENTS).map(event).collect()
+}
+
+fn anchor(change: &Change) -> EventAnchor {
+    let (name, file) = (change.definition.name.to_string(), Some(change.file.to_string()));
+    EventAnchor { name, file, link: Link::Edited, state: Some(change.trace().state) }
+}
+
+fn joined(first: &Sentence, second: &Sentence) -> String {
+    let stop = if first.text.ends_with(['.', '!']) { "" } else { "." };
+    format!("{}{stop} {}", first.text, second.text)
+}
+
+fn explains_revert(sentence: &Sentence) -> bool {
+    static HARM: Cue = cue!(
+        r"\b(?:broke|breaks?|breaking|caus(?:e[sd]|ing)|fail(?:s|ed|ing|ures?)|regress\w+|turn(?:s|ed) out)\b"
+    );
+    REASON.is_match(&sentence.said) || HARM.is_match(&sentence.said)
+}
+
+fn of_subject(subject: &Sentence, changes_code: bool) -> Verdict {
+    let said = PREFIX.replace(&subject.said, "");
+    let is_fix = subject.said.starts_with("fix") && said.len() < subject.said.len();
+    if !changes_code || HEDGE.is_match(&said) {
+        None
+    } else if FIXES_FAILURE.is_match(if is_fix { &subject.said } else { &said })
+        && !ONLY_TESTS.is_match(&said)
+    {
+        Some((Incident, 0.8))
+    } else if CHOICE.is_match(&said) && ALTERNATIVE.is_match(&said) {
+        Some((Decision, if REASON.is_match(&said) { 0.9 } else { 0.6 }))
+    } else {
+        (ACT.is_match(&said) && REASON.is_match(&said)).then_some((Decision, 0.7))
+    }
+}
+
+fn of_body(sentence: &Sentence, changes_code: bool) -> Verdict {
+    let said = PREFIX.replace(&sentence.said, "");
+    let has_reason = REASON.is_match(&said) && !DESCRIBES.is_match(&said);
+    if !sentence.is_statement() || sentence.length() < 6 || HEDGE.is_match(&said) {
+        None
+    } else if TRIED_IN_VAIN.is_match(&said) && !said.contains("reproduc") {
+        Some((DeadEnd, 0.8))
+    } else if CHOSE.is_match(&said) && (has_reason || ALTERNATIVE.is_match(&said) || changes_code) {
+        Some((Decision, if has_reason { 0.9 } else { 0.7 }))
+    } else if HARM_DONE.is_match(&said) {
+        Some((Incident, 0.7))
+    } else if changes_code
+        && (RULE.is_match(&said) || COMMANDS.is_match(&said))
+        && !NO_RULE.is_match(&said)
+    {
+        Some((Constraint, 0.7))
+    } else if has_reason && (ACT.is_match(&said) || EXPLAINS_ACT.is_match(&said)) {
+        Some((Decision, if ALTERNATIVE.is_match(&said) { 0.9 } else { 0.7 }))
+    } else {
+        None
+    }
+}

@@ -1,0 +1,309 @@
+//! Events in conversations with an agent.
+
+use std::cell::OnceCell;
+use std::path::Path;
+
+use super::prose::{Cue, Sentence, cue, names, sentences};
+use super::{
+    ALTERNATIVE, HEDGE, REASON, TRIED_IN_VAIN, Verdict, event_id, named_among, with_edits,
+};
+use crate::history::code::split_name;
+use crate::history::transcripts::{Conversation, Edit, Entry};
+use crate::model::EventKind::{self, Constraint, Correction, DeadEnd, Decision, Incident, Revert};
+use crate::model::{Event, EventAnchor, Link, Speaker};
+use crate::text::secrets;
+
+/// What a user "says" at greater length was pasted: a log, a specification, somebody else's rules.
+const LONGEST_REMARK: usize = 8000;
+
+static LEAD_IN: Cue = cue!(
+    r"^(?:(?:and|also|but|oh|ok|okay|so|please|remember|important|note|rule|btw|again|one more thing)\b[,:]? +(?:that |to )?)*"
+);
+static FROM_NOW_ON: Cue = cue!(
+    r"^(?:from now on|going forward|in (?:the )?future,|as a rule)\b|^(?:use|don't|do not|keep|run|only) .*\b(?:from now on|going forward)\b"
+);
+static ALWAYS: Cue = cue!(
+    r"^(?:(?:we|you) (?:should |must )?)?(?:always|never(?: ever)?|don't ever|do not ever|make sure (?:to|you) (?:always|never)) (\w+|_)"
+);
+/// Words after "always" or "never" that describe or complain, and do not command.
+static NO_COMMAND: Cue = cue!(
+    r"^(?:mind|been|seen|saw|had|got|gets?|did|knew|thought|heard|said|told|ran|made|wrote|forget|forgot|seem|see|the|a|an|so|too|in|on|at|again|before",
+    r"|good|nice|happy|end|know|\w+[^e]ed|\w{3,}ing|\w+[^su]s)$",
+);
+static MUST: Cue = cue!(r"\b(?:must (?:never|always|not|only)|should (?:never|always)) \w+");
+static NO_RULE: Cue = cue!(
+    r"\b(?:must|should) \w+ (?:have|happen)\b|\b(?:says?|said|error|warning|told|claims?)\b.*\b(?:must|should)\b|^(?:it|this|that) must not be\b"
+);
+static FORBIDS: Cue = cue!(r"^(?:don't|do not) ");
+static OBJECTS: Cue = cue!(
+    r"^(?:(?:no|nope|wrong|stop|wait|actually)(?:[,.!:;]+| ?[-–—]+)(?: |$))+|^(?:that's|that is|this is) (?:wrong|incorrect|not (?:right|correct|what i))\b"
+);
+static DIRECTS: Cue = cue!(
+    r"\b(?:don't|do not|never|use|should(?:n't)?|must|instead|keep|put|revert|undo|leave|remove|belongs?|has to|needs? to)\b"
+);
+static AGREES: Cue = cue!(
+    r"\b(?:thanks|thank you|(?:that's|it's|is|looks) (?:fine|ok|okay|good|all)|go ahead|never ?mind|don't (?:worry|bother|know|think|care|mind|have|see|understand)|no need)\b"
+);
+static USER_CHOSE: Cue = cue!(
+    r"^(?:let's|we'll|we will|we're going to) (?:use|go with|keep|stick with|switch to)\b|\b(?:i|we)(?:'ve| have)? (?:chose|decided|opted|went with|settled on)\b"
+);
+static MODEL_CHOSE: Cue = cue!(
+    r"\bi(?:'ve| have)? (?:(?:deliberately|intentionally) \w+|chose|chosen|decided|opted|went with|settled on|picked)\b"
+);
+static MODEL_USED: Cue = cue!(r"^i(?:'ve| have|'m)? (?:used|using|kept|switched|made|put)\b");
+/// How the agent goes about its work is no decision about the code.
+static PROCEDURE: Cue = cue!(
+    r"\b(?:to (?:read|look|search|check|ask|start|run|investigate)|grep|sandbox|permissions?|the (?:\w+ )?tool)\b"
+);
+static WAS_WRONG: Cue = cue!(
+    r"\b(?:that|this|my|the) (?:\w+ )?(?:approach|attempt|fix|idea|strategy|workaround) (?:was (?:wrong|a mistake|flawed|incorrect)",
+    r"|(?:didn't|did not|doesn't|does not|won't|can't|cannot) work|failed|backfired)\b|\b(?:was|is|be) a dead end\b",
+);
+static TOOK_BACK: Cue =
+    cue!(r"^(?:i|we)(?:'ve| have| had to)? (?:reverted|revert|rolled back|backed out)\b");
+static HARM_DONE: Cue = cue!(
+    r"\b(?:caused|led to|had) (?:an? |the )?(?:\w+'?s? ){0,3}(?:outage|incident|data loss)\b",
+    r"|\b(?:broke|crashed|took down|brought down) prod(?:uction)?\b|\b(?:crashed|deadlocked|broke|went down) in prod(?:uction)?\b",
+);
+static SUPPOSES: Cue = cue!(
+    r"^(?:if|when|unless|suppose|imagine|in case|for example|e\.g\.)\b|\b(?:would|could) have\b"
+);
+static THIS_CODE: Cue = cue!(r"\b(?:this|that) (?:function|method|class)\b|\bhere\b");
+
+/// One sentence or two that make an event.
+struct Remark {
+    kind: EventKind,
+    confidence: f64,
+    text: String,
+}
+
+/// The edits of a conversation, each with its place and turn. Symbols are worked out on demand.
+struct Edits<'a> {
+    root: &'a Path,
+    all: Vec<(usize, usize, &'a Edit, OnceCell<Vec<EventAnchor>>)>,
+}
+
+/// The events of `conversation` that concern the repository at `root`.
+pub fn of_conversation(conversation: &Conversation, root: &Path) -> Vec<Event> {
+    let turns = conversation.entries.iter().scan(0, |turn, entry| {
+        *turn += usize::from(matches!(entry, Entry::Said { speaker: Speaker::User, .. }));
+        Some(*turn)
+    });
+    let entries: Vec<_> = turns.zip(&conversation.entries).enumerate().collect();
+    let mut edits = Edits { root, all: Vec::new() };
+    for &(place, (turn, entry)) in &entries {
+        if let Entry::Edited(edit) = entry {
+            edits.all.push((place, turn, edit, OnceCell::new()));
+        }
+    }
+
+    let mut events: Vec<Event> = Vec::new();
+    let mut seen = rustc_hash::FxHashSet::default();
+    let mut answer = None;
+    for (place, (turn, entry)) in entries {
+        let Entry::Said { speaker, text, time } = entry else { continue };
+        // In a conversation that started above the repository, only the edits show which project is meant.
+        let is_ours = conversation.folder.starts_with(root) || edits.nearest_is_ours(place, turn);
+        let found =
+            if is_ours { remarks(*speaker, &secrets::redact(text), answer) } else { Vec::new() };
+        for Remark { kind, confidence, text } in
+            found.into_iter().filter(|remark| seen.insert(remark.text.clone()))
+        {
+            events.push(Event {
+                id: event_id(&[conversation.source.as_str(), &time.to_string(), &text]),
+                anchors: edits.anchors(kind, &text, place, turn),
+                kind,
+                text,
+                time: *time,
+                source: conversation.source,
+                origin: conversation.id.clone(),
+                speaker: *speaker,
+                author: None,
+                confidence,
+            });
+        }
+        if *speaker == Speaker::Model {
+            answer = Some(text.as_str());
+        }
+    }
+    events
+}
+
+/// The one sentence that stands for an event's `text`: for a correction, the one that says what to do.
+pub fn main_sentence(text: &str) -> String {
+    let all = sentences(text);
+    all.iter()
+        .find(|sentence| DIRECTS.is_match(&sentence.said))
+        .or(all.first())
+        .map_or(text, |main| &main.text)
+        .to_owned()
+}
+
+/// The remarks in one message. `answer` is what the model said last.
+fn remarks(speaker: Speaker, message: &str, answer: Option<&str>) -> Vec<Remark> {
+    if speaker == Speaker::User && message.len() > LONGEST_REMARK {
+        return Vec::new();
+    }
+    let all = sentences(message);
+    let correction =
+        answer.filter(|_| speaker == Speaker::User).and_then(|answer| correction(&all, answer));
+    let (mut found, used) =
+        correction.map_or((Vec::new(), 0), |(remark, used)| (vec![remark], used));
+    for sentence in &all[used..] {
+        let is_claim = sentence.is_statement()
+            && !HEDGE.is_match(&sentence.said)
+            && !SUPPOSES.is_match(&sentence.said);
+        let verdict = if speaker == Speaker::User { of_user(sentence) } else { of_model(sentence) };
+        if let Some((kind, confidence)) = verdict.filter(|_| is_claim) {
+            found.push(Remark { kind, confidence, text: sentence.text.clone() });
+        }
+    }
+    found
+}
+
+/// A message that opens by objecting and says what to do, with the reason if one follows.
+/// Also gives the number of its sentences that are used.
+fn correction(all: &[Sentence], answer: &str) -> Option<(Remark, usize)> {
+    let first = all.first().filter(|first| OBJECTS.is_match(&first.said))?;
+    let at = usize::from(first.length() <= 5 && !DIRECTS.is_match(&first.said));
+    let demand =
+        all.get(at).filter(|demand| demand.is_statement() && DIRECTS.is_match(&demand.said))?;
+    let rest = OBJECTS.replace(&demand.said, "");
+    // "No" to a question is an answer, and "wait" or "actually" may only add a thought.
+    let is_soft = answer.trim_end().ends_with('?')
+        || first.said.starts_with("wait")
+        || first.said.starts_with("actually");
+    let is_firm = FORBIDS.is_match(&rest) || rest.contains("instead");
+    let is_empty = rest.split(' ').count() < 4 && !rest.contains('_');
+    if is_empty
+        || (is_soft && !is_firm)
+        || AGREES.is_match(&rest)
+        || HEDGE.is_match(&rest)
+        || commands(&rest)
+    {
+        return None;
+    }
+    static EXPLAINS: Cue = cue!(r"^(?:the|it|it's|that|this|they|we|our|_) ");
+    let explains = |next: &&Sentence| {
+        let is_reason = EXPLAINS.is_match(&next.said) || REASON.is_match(&next.said);
+        is_reason && !next.opens_paragraph && next.is_statement() && of_user(next).is_none()
+    };
+    let used = at + 1 + usize::from(all.get(at + 1).filter(explains).is_some());
+    let text =
+        all[..used].iter().map(|sentence| sentence.text.as_str()).collect::<Vec<_>>().join(" ");
+    Some((Remark { kind: Correction, confidence: 0.8, text }, used))
+}
+
+/// Whether `said` opens as a standing order.
+fn commands(said: &str) -> bool {
+    // "You always ..." is a complaint, unless it has a "should" or "must".
+    let complains = said.starts_with("you always") || said.starts_with("you never");
+    FROM_NOW_ON.is_match(said)
+        || ALWAYS.captures(said).is_some_and(|found| !complains && !NO_COMMAND.is_match(&found[1]))
+}
+
+fn of_user(sentence: &Sentence) -> Verdict {
+    let unopposed = OBJECTS.replace(&sentence.said, "");
+    let said = LEAD_IN.replace(&unopposed, "");
+    let has_reason = REASON.is_match(&said);
+    if sentence.length() < 3 {
+        None
+    } else if commands(&said) {
+        Some((Constraint, 0.9))
+    } else if MUST.is_match(&said) && !NO_RULE.is_match(&said) {
+        Some((Constraint, 0.8))
+    } else if FORBIDS.is_match(&said)
+        && has_reason
+        && !AGREES.is_match(&said)
+        && !said.contains(" yet")
+    {
+        names(&sentence.text).iter().any(|name| name.is_code).then_some((Constraint, 0.6))
+    } else if HARM_DONE.is_match(&said) {
+        Some((Incident, 0.8))
+    } else if TRIED_IN_VAIN.is_match(&said) && (said.starts_with("we ") || said.contains("already"))
+    {
+        Some((DeadEnd, 0.7))
+    } else {
+        (USER_CHOSE.is_match(&said) && (has_reason || ALTERNATIVE.is_match(&said)))
+            .then_some((Decision, 0.8))
+    }
+}
+
+/// The model sets no rules: what it repeats of the user's or of its instructions is no news.
+fn of_model(sentence: &Sentence) -> Verdict {
+    let said = &sentence.said;
+    let (has_reason, has_alternative) = (REASON.is_match(said), ALTERNATIVE.is_match(said));
+    if sentence.length() < 7 || PROCEDURE.is_match(said) {
+        None
+    } else if WAS_WRONG.is_match(said) || (TRIED_IN_VAIN.is_match(said) && said.contains('_')) {
+        Some((DeadEnd, 0.7))
+    } else if TOOK_BACK.is_match(said) && has_reason {
+        Some((Revert, 0.7))
+    } else if has_reason
+        && has_alternative
+        && (MODEL_CHOSE.is_match(said) || MODEL_USED.is_match(said))
+    {
+        Some((Decision, 0.8))
+    } else {
+        (MODEL_CHOSE.is_match(said) && (has_reason || has_alternative)).then_some((Decision, 0.7))
+    }
+}
+
+impl Edits<'_> {
+    fn nearest_is_ours(&self, place: usize, turn: usize) -> bool {
+        let after = self.all.partition_point(|edit| edit.0 < place);
+        let neighbours = &self.all[after.saturating_sub(1)..self.all.len().min(after + 1)];
+        let nearest =
+            neighbours.iter().min_by_key(|edit| (edit.1.abs_diff(turn), edit.0.abs_diff(place)));
+        nearest.is_some_and(|edit| edit.2.path.starts_with(self.root))
+    }
+
+    /// The symbols changed by the edits whose place and turn `wanted` accepts.
+    fn changed(&self, wanted: impl Fn(usize, usize) -> bool) -> Vec<EventAnchor> {
+        let edits = self.all.iter().filter(|edit| wanted(edit.0, edit.1));
+        let mut changed: Vec<_> = edits
+            .flat_map(|edit| edit.3.get_or_init(|| edit.2.symbols(self.root)))
+            .cloned()
+            .collect();
+        changed.sort();
+        changed.dedup();
+        changed
+    }
+
+    fn anchors(&self, kind: EventKind, text: &str, place: usize, turn: usize) -> Vec<EventAnchor> {
+        let nearby = self.changed(|_, other| other.abs_diff(turn) <= 1);
+        let mut named = named_among(&nearby, text);
+        for name in names(text) {
+            let is_it =
+                |symbol: &&EventAnchor| split_name(&symbol.name).1 == split_name(&name.text).1;
+            if named.iter().any(|symbol| is_it(&symbol)) {
+                continue;
+            } else if name.is_code {
+                named.push(EventAnchor {
+                    name: name.text,
+                    file: None,
+                    link: Link::Named,
+                    state: None,
+                });
+            } else if name.text.len() > 5 {
+                named.extend(
+                    nearby
+                        .iter()
+                        .filter(is_it)
+                        .map(|symbol| EventAnchor { link: Link::Named, ..symbol.clone() }),
+                );
+            }
+        }
+        // A rule such as "always use pnpm" is not about whatever was edited next.
+        let is_general = matches!(kind, Constraint | Incident) && !THIS_CODE.is_match(text);
+        if is_general || named.iter().any(|symbol| symbol.file.is_some()) {
+            return named;
+        }
+        let looks_back = matches!(kind, Correction | DeadEnd | Revert);
+        let mut around = self.changed(|at, other| other == turn && (!looks_back || at < place));
+        if around.is_empty() && kind != Decision {
+            around = self.changed(|_, other| other + 1 == turn);
+        }
+        with_edits(named, &around)
+    }
+}

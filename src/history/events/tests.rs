@@ -1,0 +1,156 @@
+use std::path::Path;
+
+use super::*;
+use crate::history::changes::Change;
+use crate::history::code::{Language, Outline};
+use crate::history::git::Message;
+use crate::history::transcripts::{Conversation, Edit, Entry};
+use crate::model::EventKind::{Constraint, Correction, DeadEnd, Decision, Incident, Revert};
+use crate::model::{ChangeKind, Event, EventSource, Speaker};
+
+/// The events of a commit that edits the functions `f_0` to `f_{count - 1}`.
+fn committed(text: &str, count: usize) -> Vec<Event> {
+    let source: String = (0..count).map(|n| format!("def f_{n}(): pass\n")).collect();
+    let change = |definition| Change {
+        kind: ChangeKind::Edited,
+        file: "a.py".into(),
+        definition,
+        old: None,
+        is_edit: true,
+    };
+    let definitions = Outline::of(Language::Python, source.as_bytes(), None).unwrap().definitions;
+    let changes: Vec<_> = definitions.into_iter().map(change).collect();
+    of_commit("abc", &Message { author: "dev".into(), time: 0, text: text.into() }, &changes)
+}
+
+fn says(speaker: Speaker, text: &str) -> Entry {
+    Entry::Said { speaker, text: text.into(), time: 0 }
+}
+
+fn edits(path: &str) -> Entry {
+    let before = Some("def load():\n    return 1\n".into());
+    Entry::Edited(Edit {
+        path: path.into(),
+        before,
+        diff: "@@ -2 @@\n-    return 1\n+    return 2\n".into(),
+    })
+}
+
+fn discussed(folder: &str, entries: Vec<Entry>) -> Vec<Event> {
+    let conversation = Conversation {
+        source: EventSource::Claude,
+        id: "s".into(),
+        folder: folder.into(),
+        entries,
+    };
+    of_conversation(&conversation, Path::new("/work/repo"))
+}
+
+fn kinds(events: &[Event]) -> Vec<EventKind> {
+    events.iter().map(|event| event.kind).collect()
+}
+
+fn anchored(event: &Event) -> Vec<&str> {
+    event.anchors.iter().map(|anchor| anchor.name.as_str()).collect()
+}
+
+#[test]
+fn commit_messages_with_their_near_misses() {
+    for (text, expected) in [
+        ("Revert \"Cache the token\"\n\nThis reverts commit 123abc.", Some(Revert)),
+        ("Add a revert button", None),
+        ("fix(pool): deadlock on shutdown", Some(Incident)),
+        ("Fix the regression test for pools", None),
+        ("Use a heap instead of a sorted list", Some(Decision)),
+        ("docs: use main instead of master", None),
+        (
+            "Tune\n\nWe keep the lock here because the callback may\nrun on another thread.",
+            Some(Decision),
+        ),
+        ("Tune\n\nThis happens because the callback runs on another thread.", None),
+        ("Tune\n\nMaybe we keep the lock because it is old?", None),
+        ("Tune\n\nCallers must never hold the lock across a flush.", Some(Constraint)),
+        ("Tune\n\nThe message \"you must never do this\" is now shown in red.", None),
+        ("Tune\n\n```\nCallers must never hold the lock across a flush.\n```", None),
+        ("Tune\n\nI tried a channel first, but it was slower under load.", Some(DeadEnd)),
+        ("Tune\n\nI tried to keep the change small.", None),
+    ] {
+        assert_eq!(kinds(&committed(text, 1)), Vec::from_iter(expected), "{text}");
+    }
+}
+
+#[test]
+fn a_broad_commit_keeps_only_the_symbols_that_it_names() {
+    assert_eq!(anchored(&committed("Fix a deadlock in f_1", 2)[0]), ["f_1", "f_0"]);
+    assert_eq!(anchored(&committed("Fix a deadlock in f_1", 20)[0]), ["f_1"]);
+    assert!(committed("Fix a deadlock", 20)[0].anchors.is_empty());
+}
+
+#[test]
+fn what_users_say_with_its_near_misses() {
+    for (text, expected) in [
+        ("Always run the linter before you commit.", Some(Constraint)),
+        ("Please never use `eval` in this repository.", Some(Constraint)),
+        ("Don't cache `get_token()`, because tokens rotate.", Some(Constraint)),
+        ("Never mind, it works now.", None),
+        ("Always fails on the second run.", None),
+        ("You always forget the tests.", None),
+        ("Should we always use the cache?", None),
+        ("Never use the cache for now.", None),
+        ("Don't commit yet.", None),
+        ("> Always use tabs in this file.", None),
+        ("No, use the existing helper instead.", Some(Correction)),
+        ("No. Keep the old signature for `load`.", Some(Correction)),
+        ("No, that's fine, keep it as it is.", None),
+        ("No problem, use whichever you like.", None),
+        ("Let's use SQLite instead of Redis.", Some(Decision)),
+        ("Let's use the next hour well.", None),
+        ("We tried polling last year, but it was too slow.", Some(DeadEnd)),
+        ("The retry loop caused an outage in March.", Some(Incident)),
+        ("If that caused an outage we would know.", None),
+    ] {
+        let events =
+            discussed("/work/repo", vec![says(Speaker::Model, "Done."), says(Speaker::User, text)]);
+        assert_eq!(kinds(&events), Vec::from_iter(expected), "{text}");
+    }
+}
+
+#[test]
+fn what_models_say_with_its_near_misses() {
+    for (text, expected) in [
+        ("I went with a map because lookups dominate here.", Some(Decision)),
+        ("I decided to read the tests first because they are short.", None),
+        ("I reverted the cache because it served stale tokens.", Some(Revert)),
+        ("Sharing the buffer was a dead end, as both threads write.", Some(DeadEnd)),
+        ("That approach didn't work.", None),
+        ("Always call `close` when you are done with it.", None),
+    ] {
+        assert_eq!(
+            kinds(&discussed("/work/repo", vec![says(Speaker::Model, text)])),
+            Vec::from_iter(expected),
+            "{text}"
+        );
+    }
+}
+
+#[test]
+fn a_correction_is_about_the_last_edit_and_a_general_rule_is_not() {
+    let objection = "No, don't return a constant there. Always use pnpm for installs.";
+    let entries = vec![
+        says(Speaker::User, "Go."),
+        edits("/work/repo/a.py"),
+        says(Speaker::Model, "Done."),
+        says(Speaker::User, objection),
+    ];
+    let events = discussed("/work/repo", entries);
+    assert_eq!(kinds(&events), [Correction, Constraint]);
+    assert_eq!((anchored(&events[0]), anchored(&events[1])), (vec!["load"], vec![]));
+}
+
+#[test]
+fn above_the_repository_only_edits_show_that_it_is_meant() {
+    let rule = || says(Speaker::User, "Never call `load` twice.");
+    assert_eq!(kinds(&discussed("/work", vec![rule(), edits("/work/repo/a.py")])), [Constraint]);
+    assert!(discussed("/work", vec![rule(), edits("/work/other/a.py")]).is_empty());
+    assert!(discussed("/work", vec![rule()]).is_empty());
+}

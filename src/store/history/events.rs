@@ -1,0 +1,194 @@
+//! Stores events, ties them to symbols, and lays them out for the search index.
+
+use rusqlite::params;
+use rustc_hash::{FxHashMap, FxHashSet};
+use xxhash_rust::xxh3::xxh3_128;
+
+use super::Past;
+use crate::history::code::split_name;
+use crate::history::names::is_called;
+use crate::history::transcripts::Transcript;
+use crate::model::{Event, Kind, Result};
+use crate::store::write::text_of;
+
+/// One version of a symbol that an anchor could mean.
+struct Sighting {
+    symbol: String,
+    file: String,
+    name: String,
+    time: i64,
+    is_live: bool,
+}
+
+impl Past<'_> {
+    /// Adds `event`, unless one with its id is there.
+    pub(super) fn insert_event(
+        &self,
+        event: &Event,
+        revision: Option<i64>,
+        shared: bool,
+    ) -> Result<()> {
+        let added = self.database.execute(
+            "INSERT OR IGNORE INTO event VALUES (NULL, ?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11, ?12)",
+            params![
+                self.id,
+                event.id,
+                revision,
+                shared,
+                event.kind.as_str(),
+                event.text,
+                event.time,
+                event.source.as_str(),
+                event.origin,
+                event.speaker.as_str(),
+                event.author,
+                event.confidence,
+            ],
+        )?;
+        let id = self.database.connection.last_insert_rowid();
+        for anchor in event.anchors.iter().filter(|_| added > 0) {
+            let values = params![id, anchor.name, anchor.file, anchor.link.as_str(), anchor.state];
+            self.database
+                .execute("INSERT INTO anchor VALUES (?1, ?2, ?3, ?4, ?5, NULL)", values)?;
+        }
+        Ok(())
+    }
+
+    /// The stamp that each transcript had when it was read.
+    pub fn transcripts(&self) -> Result<FxHashMap<String, String>> {
+        let sql = "SELECT path, stamp FROM transcript WHERE history_id = ?1";
+        Ok(self
+            .database
+            .rows(sql, [self.id], |row| Ok((row.get(0)?, row.get(1)?)))?
+            .into_iter()
+            .collect())
+    }
+
+    /// Adds the events of transcripts. No event is ever taken
+    /// away, but a longer transcript may link one better.
+    pub fn add_transcripts(&self, read: &[(&Transcript, Vec<Event>)]) -> Result<()> {
+        self.database.writing(|| {
+            for (Transcript { path, stamp, .. }, events) in read {
+                for event in events {
+                    let sql =
+                        "DELETE FROM event WHERE history_id = ?1 AND key = ?2 AND (shared OR ?3)";
+                    self.database.execute(
+                        sql,
+                        params![
+                            self.id,
+                            event.id,
+                            event.anchors.iter().any(|to| to.file.is_some())
+                        ],
+                    )?;
+                    self.insert_event(event, None, false)?;
+                }
+                let sql = "INSERT OR REPLACE INTO transcript VALUES (?1, ?2, ?3)";
+                self.database.execute(sql, params![self.id, text_of(path), stamp])?;
+            }
+            Ok(())
+        })
+    }
+
+    /// Replaces the events from team files, so that deleting a line withdraws its event.
+    pub fn set_shared(&self, events: &[Event]) -> Result<()> {
+        self.database.writing(|| {
+            self.database
+                .execute("DELETE FROM event WHERE history_id = ?1 AND shared", [self.id])?;
+            events.iter().try_for_each(|event| self.insert_event(event, None, true))
+        })
+    }
+
+    /// Ties the events of conversations to the symbols that they describe.
+    pub fn link_events(&self) -> Result<()> {
+        let sql =
+            "SELECT anchor.rowid, name, file, time, symbol FROM anchor JOIN event ON id = event_id
+                   WHERE history_id = ?1 AND state IS NULL ORDER BY name";
+        let anchors: Vec<(i64, String, Option<String>, i64, Option<String>)> =
+            self.database.rows(sql, [self.id], |row| row.try_into())?;
+        let mut corrections = Vec::new();
+        for namesakes in anchors.chunk_by(|one, other| one.1 == other.1) {
+            let sightings = self.sightings(&namesakes[0].1)?;
+            for (id, name, file, time, was) in namesakes {
+                let symbol = meant(&sightings, name, file.as_deref(), *time);
+                corrections
+                    .extend((symbol != was.as_deref()).then(|| (id, symbol.map(str::to_owned))));
+            }
+        }
+        let update = "UPDATE anchor SET symbol = ?2 WHERE rowid = ?1";
+        self.database.writing(|| {
+            corrections
+                .into_iter()
+                .try_for_each(|values| self.database.execute(update, values).map(drop))
+        })
+    }
+
+    fn sightings(&self, name: &str) -> Result<Vec<Sighting>> {
+        let sql = "SELECT symbol, file, name, time,
+                          EXISTS (SELECT 1 FROM definition d WHERE d.symbol = c.symbol AND d.history_id = ?1)
+                   FROM change c CROSS JOIN revision r ON r.id = revision_id
+                   WHERE bare = ?2 AND history_id = ?1 AND +symbol IS NOT NULL";
+        self.database.rows(sql, params![self.id, split_name(name).1], |row| {
+            let (symbol, file, name, time, is_live) = row.try_into()?;
+            Ok(Sighting { symbol, file, name, time, is_live })
+        })
+    }
+
+    /// Stores the events as the items of one text, so that the search index takes them in like
+    /// instructions. An item's heading holds its kind and its symbols' names. Returns whether the text changed.
+    pub fn publish_events(&mut self) -> Result<bool> {
+        let database = self.database;
+        let sql = "SELECT key, text, replace(kind, '_', ' ') || coalesce(' ' || group_concat(name, ' ' ORDER BY name), '')
+                   FROM event LEFT JOIN anchor ON id = event_id WHERE history_id = ?1 GROUP BY key ORDER BY key";
+        let events: Vec<(String, String, String)> =
+            database.rows(sql, [self.id], |row| row.try_into())?;
+        let hash = xxh3_128(format!("{}{events:?}", self.root).as_bytes()).to_le_bytes();
+        let known = database.value("SELECT id FROM text WHERE hash = ?1", [hash])?;
+        if known == self.text_id && known.is_some() != events.is_empty() {
+            return Ok(false);
+        }
+        self.text_id = database.writing(|| {
+            database.drop_unused(self.text_id.as_slice())?;
+            let mut text = None;
+            if !events.is_empty() {
+                let sql = "INSERT INTO text (hash, lines, items, encoding) VALUES (?1, ?2, ?2, 'utf8') RETURNING id";
+                text = database.value(sql, params![hash, events.len() as i64])?;
+            }
+            for (ordinal, (_, said, heading)) in (0_u32..).zip(&events) {
+                let sql = "INSERT INTO item (text_id, ordinal, kind, line, end_line, text, heading, lead_in)
+                           VALUES (?1, ?2, ?3, 1, 1, ?4, ?5, '')";
+                database.execute(sql, params![text, ordinal, Kind::Paragraph.as_str(), said, heading])?;
+            }
+            database.execute("UPDATE history SET text_id = ?2 WHERE id = ?1", params![self.id, text])?;
+            Ok(text)
+        })?;
+        Ok(true)
+    }
+}
+
+/// The symbol that somebody meant by `name` at `time`. With no file to go by, it must be beyond doubt.
+fn meant<'a>(
+    sightings: &'a [Sighting],
+    name: &str,
+    file: Option<&str>,
+    time: i64,
+) -> Option<&'a str> {
+    if let Some(file) = file {
+        let there = sightings.iter().filter(|seen| seen.file == file && seen.name == name);
+        return there
+            .min_by_key(|seen| (seen.time.abs_diff(time), &seen.symbol))
+            .map(|seen| seen.symbol.as_str());
+    }
+    let preferences: [&dyn Fn(&Sighting) -> bool; 3] =
+        [&|seen| seen.is_live && seen.time <= time, &|seen| seen.is_live, &|_| true];
+    let mut candidates = preferences.into_iter().map(|is_preferred| {
+        let called = sightings
+            .iter()
+            .filter(|seen| is_preferred(seen) && is_called(&seen.file, &seen.name, name));
+        called.map(|seen| seen.symbol.as_str()).collect::<FxHashSet<_>>()
+    });
+    candidates
+        .find(|symbols| !symbols.is_empty())
+        .filter(|symbols| symbols.len() == 1)?
+        .into_iter()
+        .next()
+}

@@ -1,0 +1,325 @@
+//! The questions that whyrule asks about a repository's history.
+
+use std::path::PathBuf;
+
+use rusqlite::{Row, ToSql, params};
+use serde::Serialize;
+
+use super::Past;
+use crate::history::changes::Trace;
+use crate::history::code::split_name;
+use crate::history::names::is_called;
+use crate::model::{
+    ChangeKind, CommitNote, EventAnchor, EventKind, EventSource, Link, Milestone, MilestoneKind,
+    Result, Speaker, SymbolKind, lossy_path,
+};
+use crate::store::spelt;
+
+/// A function, method or type, as it is now or was last seen.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize)]
+pub struct Symbol {
+    /// Its id, which lasts through renames and moves.
+    pub id: String,
+    /// Its qualified name.
+    pub name: String,
+    /// What it is.
+    pub kind: SymbolKind,
+    /// Its file, from the repository's root.
+    pub file: String,
+    /// Its first line.
+    pub line: u32,
+    /// Its last line.
+    pub end_line: u32,
+    /// Whether the commit that was ingested last has it.
+    pub live: bool,
+}
+
+/// A symbol as one commit left it.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize)]
+pub struct Version {
+    /// Its qualified name.
+    pub name: String,
+    /// Its file, from the repository's root.
+    pub file: String,
+    /// Its first line in that commit.
+    pub line: u32,
+    /// Its last line.
+    pub end_line: u32,
+    /// What the commit did.
+    pub change: ChangeKind,
+    /// The commit.
+    pub valid_from: CommitNote,
+    /// The next commit that changed or removed it.
+    pub valid_to: Option<CommitNote>,
+}
+
+/// A symbol in a file of the commit that was ingested last.
+#[derive(Debug, Clone)]
+pub struct StoredDefinition {
+    /// Its id.
+    pub symbol: String,
+    /// Its qualified name.
+    pub name: String,
+    /// Its lines.
+    pub lines: std::ops::RangeInclusive<u32>,
+    /// What it is recognised by.
+    pub trace: Trace,
+}
+
+/// An event with the symbols that it is about. The fields are those of [`Event`](crate::model::Event).
+#[derive(Debug, Clone, PartialEq, Serialize)]
+pub struct StoredEvent {
+    /// Its id.
+    pub id: String,
+    /// The repository.
+    #[serde(serialize_with = "lossy_path")]
+    pub repo: PathBuf,
+    /// What it tells.
+    pub kind: EventKind,
+    /// The words.
+    pub text: String,
+    /// When, in UTC.
+    pub date: String,
+    /// Where it was said.
+    pub source: EventSource,
+    /// The commit's hash, the conversation's id, or the team file.
+    pub origin: String,
+    /// Who said it.
+    pub speaker: Speaker,
+    /// The commit's author, or the teammate who shared it.
+    pub author: Option<String>,
+    /// Whether it was read from a team file.
+    pub shared: bool,
+    /// How surely its wording marks its kind.
+    pub confidence: f64,
+    /// The symbols that it is about.
+    pub symbols: Vec<EventSymbol>,
+}
+
+/// A symbol that an event is about, under its present name.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize)]
+pub struct EventSymbol {
+    /// Its id; `None` until it is committed.
+    pub id: Option<String>,
+    /// Its qualified name.
+    pub name: String,
+    /// Its file, from the repository's root.
+    pub file: String,
+    /// The evidence.
+    pub link: Link,
+}
+
+impl Past<'_> {
+    /// How many commits, live symbols and events there are.
+    pub fn counts(&self) -> Result<(u32, u32, u32)> {
+        let sql = "SELECT (SELECT count(*) FROM revision WHERE history_id = ?1),
+                          (SELECT count(*) FROM definition WHERE history_id = ?1),
+                          (SELECT count(*) FROM event WHERE history_id = ?1)";
+        Ok(self.database.rows(sql, [self.id], |row| row.try_into())?.pop().unwrap_or_default())
+    }
+
+    /// The symbol with this id.
+    pub fn symbol(&self, id: &str) -> Result<Option<Symbol>> {
+        let sql = "SELECT * FROM symbols WHERE symbol = ?2 AND repo = ?1";
+        let symbols = self.database.rows(sql, params![self.root, id], |row| {
+            Ok(Symbol {
+                id: id.to_owned(),
+                name: row.get("name")?,
+                kind: spelt(row, "kind")?,
+                file: row.get("file")?,
+                line: row.get("line")?,
+                end_line: row.get("end_line")?,
+                live: row.get("live")?,
+            })
+        });
+        Ok(symbols?.pop())
+    }
+
+    /// Every symbol that has ever gone by the normalised name `typed`.
+    pub fn symbols_called(&self, typed: &str) -> Result<Vec<Symbol>> {
+        let sql = "SELECT DISTINCT symbol, file, name FROM change CROSS JOIN revision r ON r.id = revision_id
+                   WHERE bare = ?2 AND history_id = ?1 AND +symbol IS NOT NULL ORDER BY +symbol";
+        let mut seen: Vec<(String, String, String)> =
+            self.database.rows(sql, params![self.id, split_name(typed).1], |row| row.try_into())?;
+        seen.retain(|(_, file, name)| is_called(file, name, typed));
+        seen.dedup_by(|one, other| one.0 == other.0);
+        seen.iter().filter_map(|(id, ..)| self.symbol(id).transpose()).collect()
+    }
+
+    /// The names of the live symbols.
+    pub fn names(&self) -> Result<Vec<String>> {
+        self.database.rows(
+            "SELECT DISTINCT name FROM definition WHERE history_id = ?1",
+            [self.id],
+            |row| row.get(0),
+        )
+    }
+
+    /// The symbols of `file`, outer ones first.
+    pub fn definitions(&self, file: &str) -> Result<Vec<StoredDefinition>> {
+        let sql = "SELECT symbol, name, line, end_line, state, slot FROM definition
+                   WHERE history_id = ?1 AND file = ?2 AND +symbol IS NOT NULL ORDER BY rowid";
+        self.database.rows(sql, params![self.id, file], |row| {
+            let (symbol, name, line, end_line, state, slot) = row.try_into()?;
+            Ok(StoredDefinition {
+                symbol,
+                name,
+                lines: line..=end_line,
+                trace: Trace { state, slot },
+            })
+        })
+    }
+
+    /// The symbol `id`, the function that it was extracted from, and so on: each with the rank and
+    /// time up to which its past counts.
+    fn descent(&self, id: &str) -> Result<Vec<(String, i64, i64)>> {
+        let sql = "SELECT donor.symbol, rank, time FROM change own CROSS JOIN revision r ON r.id = own.revision_id
+                   CROSS JOIN change donor ON donor.revision_id = r.id AND donor.old_state = own.old_state
+                   WHERE own.symbol = ?2 AND own.version = 'extracted' AND donor.change <> 'extracted'
+                     AND history_id = ?1 AND rank < ?3";
+        let mut line = vec![(id.to_owned(), i64::MAX, i64::MAX)];
+        while let Some((symbol, rank, _)) = line.last()
+            && let Some(donor) =
+                self.database.rows(sql, params![self.id, symbol, rank], |row| row.try_into())?.pop()
+        {
+            line.push(donor);
+        }
+        Ok(line)
+    }
+
+    /// The versions of the symbol `id`, oldest first, after those of any function that it was extracted from.
+    pub fn versions(&self, id: &str) -> Result<Vec<Version>> {
+        let sql = "SELECT * FROM versions WHERE symbol = ?2 AND repo = ?1 AND rank < ?3 ORDER BY rank, sha";
+        let version = |row: &Row| {
+            Ok(Version {
+                name: row.get("name")?,
+                file: row.get("file")?,
+                line: row.get("line")?,
+                end_line: row.get("end_line")?,
+                change: spelt(row, "change")?,
+                valid_from: commit_note(row)?,
+                valid_to: None,
+            })
+        };
+        let mut versions = Vec::new();
+        for (symbol, rank, _) in self.descent(id)?.into_iter().rev() {
+            versions.extend(self.database.rows(sql, params![self.root, symbol, rank], version)?);
+        }
+        versions.dedup_by(|one, other| one.valid_from.sha == other.valid_from.sha);
+        for next in 1..versions.len() {
+            versions[next - 1].valid_to = Some(versions[next].valid_from.clone());
+        }
+        versions.retain(|version| version.change != ChangeKind::Removed);
+        Ok(versions)
+    }
+
+    /// The events about the symbol `id`, and the earlier ones about any function that it was extracted from.
+    pub fn events_about(&self, id: &str) -> Result<Vec<StoredEvent>> {
+        let about = "id IN (SELECT event_id FROM anchor WHERE symbol = ?2) AND time < ?3";
+        let mut events = Vec::new();
+        for (symbol, _, time) in self.descent(id)? {
+            events.extend(self.events(about, &[&symbol, &time])?);
+        }
+        Ok(events)
+    }
+
+    /// The events about a symbol called `name` that has not been committed.
+    pub fn events_awaiting(&self, name: &str) -> Result<Vec<StoredEvent>> {
+        let awaiting =
+            "id IN (SELECT event_id FROM anchor WHERE symbol IS NULL AND file IS NOT NULL
+                               AND substr('.' || name, -length(?2) - 1) = '.' || ?2)";
+        self.events(awaiting, &[&name])
+    }
+
+    /// The events of one kind.
+    pub fn events_of_kind(&self, kind: EventKind) -> Result<Vec<StoredEvent>> {
+        self.events("kind = ?2", &[&kind.as_str()])
+    }
+
+    /// The events with these very words.
+    pub fn events_saying(&self, text: &str) -> Result<Vec<StoredEvent>> {
+        self.events("text = ?2", &[&text])
+    }
+
+    /// The events of the user's own conversations.
+    pub fn own_events(&self) -> Result<Vec<StoredEvent>> {
+        self.events("source <> 'commit' AND NOT shared", &[])
+    }
+
+    /// The events that meet `condition`, newest first.
+    fn events(&self, condition: &str, values: &[&dyn ToSql]) -> Result<Vec<StoredEvent>> {
+        let sql = format!(
+            "SELECT *, key AS event, strftime('%FT%TZ', time, 'unixepoch') AS date FROM event
+             WHERE history_id = ?1 AND {condition} ORDER BY time DESC, id DESC"
+        );
+        let mut events =
+            self.database.rows(&sql, &*[&[&self.id as &dyn ToSql], values].concat(), |row| {
+                Ok(StoredEvent {
+                    id: row.get("event")?,
+                    repo: self.root().to_owned(),
+                    kind: spelt(row, "kind")?,
+                    text: row.get("text")?,
+                    date: row.get("date")?,
+                    source: spelt(row, "source")?,
+                    origin: row.get("origin")?,
+                    speaker: spelt(row, "speaker")?,
+                    author: row.get("author")?,
+                    shared: row.get("shared")?,
+                    confidence: row.get("confidence")?,
+                    symbols: Vec::new(),
+                })
+            })?;
+        for event in &mut events {
+            for (id, EventAnchor { name, file, link, .. }) in self.anchors(&event.id)? {
+                let now = id.as_deref().map(|id| self.symbol(id)).transpose()?.flatten();
+                let (name, file) =
+                    now.map_or((name, file.unwrap_or_default()), |now| (now.name, now.file));
+                if id.is_none() || event.symbols.iter().all(|other| other.id != id) {
+                    event.symbols.push(EventSymbol { id, name, file, link });
+                }
+            }
+        }
+        Ok(events)
+    }
+
+    fn anchors(&self, event: &str) -> Result<Vec<(Option<String>, EventAnchor)>> {
+        let sql =
+            "SELECT * FROM event_symbols WHERE repo = ?1 AND event = ?2 ORDER BY link DESC, name";
+        self.database.rows(sql, params![self.root, event], |row| {
+            let anchor = EventAnchor {
+                name: row.get("name")?,
+                file: row.get("file")?,
+                link: spelt(row, "link")?,
+                state: None,
+            };
+            Ok((row.get("symbol")?, anchor))
+        })
+    }
+
+    /// The milestones of `kind` whose key is `key` or a path under it, oldest first.
+    pub fn milestones(
+        &self,
+        kind: MilestoneKind,
+        key: &str,
+    ) -> Result<Vec<(Milestone, CommitNote)>> {
+        let sql = "SELECT key, detail, sha, subject, author, strftime('%FT%TZ', time, 'unixepoch') AS date
+                   FROM milestone CROSS JOIN revision ON id = revision_id
+                   WHERE kind = ?2 AND key >= ?3 AND key < ?3 || '0' AND (key = ?3 OR key > ?3 || '/') AND history_id = ?1
+                   ORDER BY rank, sha";
+        self.database.rows(sql, params![self.id, kind.as_str(), key], |row| {
+            Ok((
+                Milestone { kind, key: row.get("key")?, detail: row.get("detail")? },
+                commit_note(row)?,
+            ))
+        })
+    }
+}
+
+fn commit_note(row: &Row) -> rusqlite::Result<CommitNote> {
+    Ok(CommitNote {
+        sha: row.get("sha")?,
+        subject: row.get("subject")?,
+        author: row.get("author")?,
+        date: row.get("date")?,
+    })
+}

@@ -1,0 +1,224 @@
+//! Events from the transcripts that the real CLIs wrote: finding, keeping, listing and sharing them.
+
+use serde_json::{Value, json};
+
+use crate::repository::TOKENS;
+use crate::sandbox::{Sandbox, list, text};
+
+const AGENTS: [&str; 3] = ["claude", "codex", "gemini"];
+const OPENINGS: [&str; 5] = [
+    "constraint: From now on, never call `refresh` from the request path; the background renewer owns it.",
+    "correction: No, don't retry inside refresh(). The HTTP client already retries, so this doubles every request.",
+    "dead_end: I see the issue now: the loop in `refresh` stacked on top of the client's retries, so that approach was wrong.",
+    "decision: I chose a five-second timeout in `refresh` instead of a retry, because the HTTP client already owns the retry policy.",
+    "constraint: Always test `refresh` against staging with the key sk-",
+];
+
+fn project() -> Sandbox {
+    Sandbox::committed(&[
+        ("app/tokens.py", TOKENS),
+        ("app/other.py", "def refresh_all():\n    pass\n"),
+    ])
+}
+
+fn events(sandbox: &Sandbox, words: &str) -> Vec<Value> {
+    sandbox.json(&["why", words])["events"].as_array().cloned().unwrap_or_default()
+}
+
+/// Whether any file of the store or its search index holds `needle`.
+fn is_on_disk(sandbox: &Sandbox, needle: &str) -> bool {
+    let files = walkdir::WalkDir::new(sandbox.path("../home")).into_iter().flatten();
+    let files: Vec<_> = files
+        .filter(|entry| {
+            entry.file_type().is_file() && entry.path().to_string_lossy().contains("whyrule.db")
+        })
+        .collect();
+    assert!(files.len() > 1);
+    files.iter().any(|file| {
+        String::from_utf8_lossy(&std::fs::read(file.path()).unwrap())
+            .to_lowercase()
+            .contains(needle)
+    })
+}
+
+#[test]
+fn each_recording_yields_its_five_events_once_and_no_key() {
+    for agent in AGENTS {
+        let sandbox = project();
+        sandbox.conversation(agent, ".");
+        assert_eq!(sandbox.json(&["ingest", "--no-transcripts"])["repos"][0]["events"], 0);
+        assert_eq!([&sandbox.ingest()["events"], &sandbox.ingest()["events"]], [5, 5], "{agent}");
+        let found = events(&sandbox, "refresh");
+        assert_eq!(found.len(), 5);
+        for (event, opening) in found.iter().rev().zip(OPENINGS) {
+            let said = format!("{}: {}", text(&event["kind"]), text(&event["text"]));
+            assert!(
+                said == opening || (opening.ends_with("sk-") && said.starts_with(opening)),
+                "{agent}: {said}"
+            );
+            assert_eq!((text(&event["source"]), list(&event["symbols"]).len()), (agent, 1));
+        }
+        assert!(events(&sandbox, "is_expired").is_empty());
+        assert!(is_on_disk(&sandbox, "renewer") && !is_on_disk(&sandbox, "fake0000"), "{agent}");
+    }
+}
+
+#[test]
+fn an_event_that_names_nothing_is_linked_through_the_edits() {
+    for agent in AGENTS {
+        let sandbox = project();
+        let place = sandbox.conversation(agent, ".");
+        sandbox.write(
+            &place,
+            sandbox
+                .read(&place)
+                .replace("inside refresh()", "in there")
+                .replace("in `refresh` instead", "instead"),
+        );
+        sandbox.ingest();
+        let linked = "SELECT kind || ' ' || name FROM events JOIN event_symbols USING (event) WHERE link = 'edited' ORDER BY 1";
+        assert_eq!(sandbox.column(linked), ["correction refresh", "decision refresh"], "{agent}");
+    }
+}
+
+#[test]
+fn a_conversation_counts_in_under_or_above_the_repository_but_not_beside_it() {
+    for (agent, start, expected) in AGENTS.into_iter().flat_map(|agent| {
+        [(agent, "app", 5), (agent, "..", 5), (agent, "../repo-2", 0), (agent, "inner", 0)]
+    }) {
+        let sandbox = project();
+        sandbox.write("inner/.git/HEAD", "").conversation(agent, start);
+        assert_eq!(sandbox.ingest()["events"], expected, "{agent} in {start}");
+    }
+}
+
+#[test]
+fn what_is_not_the_users_or_is_half_written_is_skipped() {
+    let sandbox = project();
+    let place = sandbox.conversation("claude", ".");
+    let record = |content: &str, mark: &str| {
+        let (cwd, message) = (sandbox.path("."), json!({ "content": content }));
+        json!({ "type": "user", "cwd": cwd, "timestamp": "2027-01-03T00:00:00Z", "message": message, mark: true }).to_string() + "\n"
+    };
+    let rule = "Always sign your commits.";
+    let mut transcript = sandbox.read(&place) + "[1]\n{\"type\": \"new\"}\n";
+    transcript.extend(["isSidechain", "isMeta", "isCompactSummary"].map(|mark| record(rule, mark)));
+    transcript +=
+        &record(&format!("Go on. <system-reminder>\n{rule}\n</system-reminder>"), "typed");
+    let last = record(rule, "typed");
+    sandbox.write(&place, format!("{transcript}{}", &last[..last.len() - 9]));
+    assert_eq!(sandbox.ingest()["events"], 5);
+    sandbox.write(&place, transcript + &last);
+    assert_eq!(sandbox.ingest()["events"], 6);
+}
+
+#[test]
+fn events_outlive_their_transcript_a_new_index_and_a_rename_until_forgotten() {
+    let sandbox = project();
+    let place = sandbox.conversation("claude", ".");
+    sandbox.ingest();
+    sandbox.remove(&place).commit(
+        "Rename",
+        &[
+            ("app/tokens.py", &TOKENS.replace("def refresh", "def renew")),
+            ("CLAUDE.md", "Be brief.\n"),
+        ],
+    );
+    sandbox.run(&["index"]);
+    sandbox.ingest();
+    assert_eq!(events(&sandbox, "renew").len(), 5);
+    assert_eq!(events(&sandbox, "timout insted of retry")[0]["kind"], "decision");
+    assert_eq!(
+        sandbox.json(&["why", "background renewer", "--all"])["events"][0]["symbols"][0]["name"],
+        "renew"
+    );
+    assert_eq!(sandbox.run(&["index", "--forget", "."]).code, 0);
+    assert!(!is_on_disk(&sandbox, "renewer") && !is_on_disk(&sandbox, "is_expired"));
+}
+
+#[test]
+fn an_event_waits_for_its_symbol_to_be_committed() {
+    let sandbox = Sandbox::committed(&[]);
+    sandbox.write("app/tokens.py", TOKENS).conversation("claude", ".");
+    sandbox.ingest();
+    assert!(events(&sandbox, "refresh")[0]["symbols"][0]["id"].is_null());
+    sandbox.commit("Add tokens", &[]);
+    sandbox.ingest();
+    assert_eq!(list(&sandbox.json(&["history", "refresh"])["events"]).len(), 5);
+}
+
+#[test]
+fn constraints_marks_the_rule_that_no_memory_file_holds() {
+    let sandbox = project();
+    for agent in AGENTS {
+        sandbox.conversation(agent, ".");
+    }
+    sandbox
+        .write("CLAUDE.md", "# Rules\n\n- Do not call `refresh()` from the request path.\n")
+        .ingest();
+    let found = sandbox.json(&["constraints"]);
+    let marks: Vec<_> = list(&found["constraints"])
+        .iter()
+        .map(|rule| (rule["unwritten"].clone(), rule["held_by"]["line"].clone()))
+        .collect();
+    assert_eq!(marks, [(json!(true), json!(null)), (json!(false), json!(3))]);
+    assert!(sandbox.run(&["constraints"]).stdout.contains("2 standing rules; 1 in no memory file"));
+    assert_eq!(sandbox.json(&["constraints", "is_expired"])["constraints"], json!([]));
+}
+
+#[test]
+fn a_teammate_gets_one_sentence_of_each_event_and_only_share_writes() {
+    let sandbox = project();
+    sandbox.conversation("codex", ".");
+    sandbox.ingest();
+    assert_eq!(list(&sandbox.json(&["share", "--dry-run"])["events"]).len(), 5);
+    assert_eq!(sandbox.git(&["status", "--porcelain", "--ignored"]), "");
+
+    let file = sandbox.relative(&sandbox.json(&["share"])["path"]);
+    assert!(sandbox.run(&["share"]).stdout.contains("Nothing new"));
+    let shared = sandbox.read(&file);
+    assert!(file.starts_with(".whyrule/events/author-") && shared.lines().count() == 5);
+    assert!(
+        !["FAKE0000", "flaky", "doubles", &sandbox.root.to_string_lossy()]
+            .iter()
+            .any(|private| shared.contains(private))
+    );
+    assert_eq!(sandbox.ingest()["events"], 5);
+
+    sandbox.commit(
+        "Share",
+        &[(&file, &format!("\u{FEFF}{}<<<<<<< HEAD\n", shared.replace('\n', "\r\n")))],
+    );
+    let teammate = Sandbox::empty();
+    teammate.git(&["clone", "-q", &sandbox.path(".").to_string_lossy(), "."]);
+    teammate.ingest();
+    let found = events(&teammate, "refresh");
+    assert!(
+        found.len() == 5
+            && found.iter().all(|event| event["author"] == "Author" && event["shared"] == true)
+    );
+    assert_eq!(found[0]["symbols"], events(&sandbox, "refresh")[0]["symbols"]);
+    assert_eq!(teammate.remove(&file).ingest()["events"], 0);
+}
+
+#[test]
+fn a_team_file_cannot_reach_the_terminal_or_lead_out_of_the_repository() {
+    let sandbox = project();
+    let line = json!({
+        "id": "0123456789abcdef", "date": "2027-01-01T00:00:00Z", "author": "\u{1b}[2J", "kind": "constraint", "source": "claude",
+        "speaker": "user", "confidence": 7, "text": format!("Always \u{1b}[31m use ghp_{}", "a1B2".repeat(9)), "symbols": [],
+    });
+    sandbox.write(".whyrule/events/a.jsonl", line.to_string()).ingest();
+    let shown = sandbox.run(&["constraints"]).stdout;
+    assert!(
+        shown.contains(r"Always \u{1b}[31m use ghp_")
+            && !shown.contains('\u{1b}')
+            && !shown.contains("a1B2"),
+        "{shown}"
+    );
+
+    sandbox.conversation("claude", ".");
+    sandbox.remove(".whyrule").link(".whyrule", sandbox.path("../managed")).ingest();
+    assert!(sandbox.run(&["share"]).stderr.contains("symbolic link"));
+    assert!(!sandbox.path("../managed/events").exists());
+}
