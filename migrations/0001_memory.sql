@@ -16,6 +16,16 @@ CREATE TABLE repo (
     indexed_at TEXT NOT NULL
 );
 
+CREATE TABLE agent (
+    repo_id  INTEGER NOT NULL REFERENCES repo ON DELETE CASCADE,
+    agent    TEXT NOT NULL,
+    position INTEGER NOT NULL,
+    title    TEXT NOT NULL,
+    recorded INTEGER NOT NULL,
+    adds     INTEGER NOT NULL,
+    PRIMARY KEY (repo_id, position)
+) WITHOUT ROWID;
+
 -- Everything that was read to index a repository. Apart from `repo`, because it is large.
 CREATE TABLE input (
     repo_id    INTEGER PRIMARY KEY REFERENCES repo ON DELETE CASCADE,
@@ -105,6 +115,7 @@ CREATE TABLE load (
     sent_lines    INTEGER NOT NULL,
     sent_bytes    INTEGER NOT NULL,
     denied        INTEGER NOT NULL,
+    can_arrive    INTEGER AS (arrival <> 'never' OR cause = 'other_start'),
     PRIMARY KEY (file_id, agent)
 ) WITHOUT ROWID;
 
@@ -227,6 +238,15 @@ SELECT r.id AS repo_id, r.root AS repo, r.name, r.start, r.remote, r.package, r.
        (SELECT count(*) FROM finding WHERE repo_id = r.id AND severity = 'note') AS notes
 FROM repo r;
 
+-- One row for each agent that is modelled for a repository.
+--   agent: claude, codex, gemini, pi, cursor or copilot
+--   position: 1 for the leading agent, which is Claude Code unless the configuration says otherwise
+--   recorded: its loading was recorded from the real program; if not, it is taken from documentation
+--   adds: it leads, or gets a file that the leading agent does not
+CREATE VIEW agents AS
+SELECT r.root AS repo, a.agent, a.title, a.position, a.recorded, a.adds
+FROM agent a JOIN repo r ON r.id = a.repo_id;
+
 -- One row for each file that an agent loads, or was meant to.
 --   path: absolute, with links resolved
 --   name: relative to the repository, or to ~
@@ -244,7 +264,8 @@ SELECT f.id AS file_id, r.root AS repo, f.path, f.name, f.level, f.aside, f.byte
        t.frontmatter_error, t.frontmatter_cut, t.unquoted
 FROM file f JOIN repo r ON r.id = f.repo_id LEFT JOIN text t ON t.id = f.text_id;
 
--- One row for each file and agent: whether the file arrives, and if not, why.
+-- One row for each file and agent: whether the file arrives, and if not, why. The leading agent has
+-- a row for every file, the others only for those that they read or nearly read.
 --   position: the order in which the model reads the launch files
 --   found_as: the path that the agent finds it by, which may be a link
 --   role: memory, local, rule, agents_md, import, auto_memory, setting, near_miss or foreign
@@ -290,16 +311,17 @@ JOIN item i ON i.text_id = f.text_id
 LEFT JOIN lost_item g ON g.file_id = f.id AND g.agent = l.agent AND g.ordinal = i.ordinal
 LEFT JOIN loss x ON x.file_id = f.id AND x.agent = l.agent AND x.start = g.loss_start;
 
--- One row for each instruction, with its arrival in Claude Code. The columns are those of arrivals.
+-- One row for each instruction, with its arrival in the leading agent. The columns are those of arrivals.
 CREATE VIEW instructions AS
-SELECT * FROM arrivals WHERE agent = 'claude';
+SELECT * FROM arrivals a
+WHERE agent = (SELECT g.agent FROM file f JOIN agent g USING (repo_id) WHERE f.id = a.file_id AND g.position = 1);
 
 -- One row for each ordered pair of files that are in the model's context at once, a file with itself too.
 CREATE VIEW together AS
 SELECT a.agent, a.file_id, b.file_id AS other_id
 FROM load a JOIN file fa ON fa.id = a.file_id JOIN file fb ON fb.repo_id = fa.repo_id
 JOIN load b ON b.file_id = fb.id AND b.agent = a.agent
-WHERE a.arrival <> 'never' AND b.arrival <> 'never'
+WHERE a.can_arrive AND b.can_arrive
   AND (a.arrival = 'launch' OR b.arrival = 'launch' OR a.file_id = b.file_id OR EXISTS (
       SELECT 1 FROM overlap o
       WHERE o.file_id = min(a.file_id, b.file_id) AND o.agent = a.agent
@@ -310,7 +332,7 @@ WHERE a.arrival <> 'never' AND b.arrival <> 'never'
 --   outcome: loaded, cycle, missing, folder, refused or overlooked
 --   cause: for refused, as in loads
 --   obstacle: for overlooked: before, after, space, first_character, emphasis, html, unclosed_fence, indented,
---     link_as_text or quoted
+--     link_as_text, quoted, stray_backtick, byte_order_mark, home or unsupported
 --   explanation: the obstacle in words
 --   target_arrival: when the target arrives, by any route
 --   in_code: it imports although it stands in a code span

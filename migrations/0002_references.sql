@@ -66,7 +66,7 @@ CREATE TABLE command_mention (
 CREATE VIEW paths AS
 SELECT m.file_id, r.root AS repo, f.path, f.name, m.ordinal, m.line,
        EXISTS (SELECT 1 FROM load l
-               WHERE l.file_id = m.file_id AND l.arrival <> 'never' AND NOT EXISTS (
+               WHERE l.file_id = m.file_id AND l.can_arrive AND NOT EXISTS (
                    SELECT 1 FROM lost_item g
                    WHERE g.file_id = m.file_id AND g.agent = l.agent AND g.ordinal = m.ordinal)) AS arrives,
        m.written, m.mentioned, m.markup, m.shape, m.stance, m.cue, m.resolution, m.target, m.anchor,
@@ -89,7 +89,7 @@ FROM path_mention m JOIN file f ON f.id = m.file_id JOIN repo r ON r.id = f.repo
 CREATE VIEW commands AS
 SELECT m.file_id, r.root AS repo, f.path, f.name, m.position, m.ordinal, m.line,
        EXISTS (SELECT 1 FROM load l
-               WHERE l.file_id = m.file_id AND l.arrival <> 'never' AND NOT EXISTS (
+               WHERE l.file_id = m.file_id AND l.can_arrive AND NOT EXISTS (
                    SELECT 1 FROM lost_item g
                    WHERE g.file_id = m.file_id AND g.agent = l.agent AND g.ordinal = m.ordinal)) AS arrives,
        m.written, m.markup, m.cue, m.program, m.need, m.needed, m.defined, m.doubt, m.manifest, m.detail,

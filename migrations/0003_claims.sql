@@ -33,8 +33,10 @@ CREATE TABLE lockfile (
 ) WITHOUT ROWID;
 
 -- One row for each prose file and agent. Imported source code and data give no orders.
+--   arrival: as in loads, but on_demand for a file that loads from another start folder
 CREATE VIEW prose AS
-SELECT f.id AS file_id, r.root AS repo, f.path, f.name, f.level, f.aside, f.text_id, l.agent, l.arrival, l.position, l.folder
+SELECT f.id AS file_id, r.root AS repo, f.path, f.name, f.level, f.aside, f.text_id, l.agent,
+       iif(l.cause = 'other_start', 'on_demand', l.arrival) AS arrival, l.position, l.folder
 FROM file f JOIN repo r ON r.id = f.repo_id JOIN load l ON l.file_id = f.id
 WHERE l.role <> 'import' OR f.name LIKE '%.md' OR f.name LIKE '%.md_' OR f.name LIKE '%.markdown'
    OR f.name LIKE '%.txt' OR f.name LIKE '%.rst' OR f.name LIKE '%rules' OR f.name LIKE '%README';
@@ -69,7 +71,7 @@ CREATE VIEW claim_pairs AS
 WITH sided AS MATERIALIZED (
     SELECT repo, agent, file_id, ordinal, position, kind, stance, key, value, terms, limits, context,
            stance IN ('forbid', 'waive') AS against, is_stated AND arrival = 'on_demand' AS is_local
-    FROM claims WHERE aside IS NULL
+    FROM claims WHERE aside IS NULL AND (repo, agent) IN (SELECT repo, agent FROM agents WHERE adds)
 ), ranked AS MATERIALIZED (
     SELECT *, row_number() OVER (PARTITION BY repo, agent, key, against ORDER BY position, ordinal) AS rank
     FROM sided

@@ -91,7 +91,7 @@ impl Extend<Load> for Ledger<'_> {
 }
 
 /// Files that are private even where no `.gitignore` says so.
-fn holds_credentials(path: &Path) -> bool {
+pub fn holds_credentials(path: &Path) -> bool {
     const STARTS: [&str; 7] =
         [".env", "id_", ".npmrc", ".netrc", ".pypirc", "credentials", "secrets"];
     const ENDS: [&str; 6] = [".pem", ".key", ".p12", ".pfx", ".tfvars", ".env"];

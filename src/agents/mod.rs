@@ -2,8 +2,18 @@
 //! says whether that is bad.
 
 mod claude;
+mod codex;
+mod copilot;
+mod cursor;
+mod gemini;
+mod layers;
 mod ledger;
+mod pi;
+mod pointers;
+mod reader;
+mod rule_files;
 mod strays;
+mod surveys;
 
 use std::path::{Path, PathBuf};
 
@@ -13,6 +23,7 @@ use crate::model::{Agent, Survey, lossy_path};
 use crate::workspace::Workspace;
 
 pub use strays::{holds_memory, is_instruction_path};
+pub use surveys::{surveys, unread};
 
 /// One file's text as the model gets it.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize)]
@@ -38,6 +49,9 @@ pub struct Context {
 
 /// One agent's loading behaviour. `start` is the real folder that the agent starts in.
 pub trait Loader {
+    /// Whether the project has files of this agent's own, so that it is modelled without being asked for.
+    fn is_used(&self, workspace: &Workspace, start: &Path) -> bool;
+
     /// What arrives at launch, and after reading each of the absolute paths in `reads` in turn.
     fn context(&self, workspace: &Workspace, start: &Path, reads: &[PathBuf]) -> Context;
 
@@ -49,5 +63,10 @@ pub trait Loader {
 pub fn loader(agent: Agent) -> &'static dyn Loader {
     match agent {
         Agent::Claude => &claude::Claude,
+        Agent::Codex => &codex::Codex,
+        Agent::Gemini => &gemini::Gemini,
+        Agent::Pi => &pi::Pi,
+        Agent::Cursor => &cursor::Cursor,
+        Agent::Copilot => &copilot::Copilot,
     }
 }

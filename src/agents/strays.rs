@@ -56,10 +56,13 @@ pub fn is_instruction_path(path: &Path) -> bool {
         matches!(&tail[..], [rules, dot] if dot == ".claude" && (rules == "rules" || rules == "rule"))
             || TOOL_FOLDERS.iter().any(|(rules, _)| folder.ends_with(rules))
     };
-    (["claude", "agents"].iter().any(|stem| name.trim_start_matches('.').starts_with(stem))
+    (["claude", "agents", "gemini"]
+        .iter()
+        .any(|stem| name.trim_start_matches('.').starts_with(stem))
         && [".md", ".txt", ".local"].iter().any(|ending| name.ends_with(ending)))
         || name == "memory.md"
         || (parent.ends_with(".claude") && name.starts_with("settings"))
+        || [".codex/config.toml", ".gemini/settings.json"].iter().any(|file| path.ends_with(file))
         || TOOL_FILES.iter().any(|(file, _)| path.ends_with(file))
         || parent.ancestors().any(is_rules)
 }

@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use crate::model::Severity;
+use crate::model::{Agent, Severity};
 
 /// One check, with its manual.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize)]
@@ -11,6 +11,8 @@ pub struct Rule {
     pub id: String,
     /// The severity of a row that names none.
     pub severity: Severity,
+    /// The agents of which one must be modelled for it to run; with none, it always runs.
+    pub agents: Vec<Agent>,
     /// What it finds, in one line.
     pub summary: String,
     /// The agent's behaviour that makes that a fault.
@@ -49,6 +51,12 @@ pub struct ExampleFile {
 }
 
 impl Rule {
+    /// Whether it has anything to say about the agents of `snapshot`.
+    pub(crate) fn applies_to(&self, snapshot: &crate::model::Snapshot) -> bool {
+        self.agents.is_empty()
+            || snapshot.surveys.iter().any(|survey| self.agents.contains(&survey.agent))
+    }
+
     /// Reads a rule file, or returns the line and nature of its fault.
     pub fn parse(file: &str) -> Result<Self, (usize, String)> {
         let mut fields: Vec<(usize, &str, String, String)> = Vec::new();
@@ -78,6 +86,7 @@ impl Rule {
         let mut rule = Self {
             id: String::new(),
             severity: Severity::Warning,
+            agents: Vec::new(),
             summary: String::new(),
             mechanic: String::new(),
             fix: String::new(),
@@ -104,6 +113,12 @@ impl Rule {
                     rule.severity = value.parse().map_err(|_| {
                         (line, "the severity must be error, warning or note".into())
                     })?;
+                }
+                ("agents", "") => {
+                    for name in value.split(',') {
+                        rule.agents
+                            .extend(Agent::named(name.trim()).map_err(|fault| (line, fault))?);
+                    }
                 }
                 ("summary", "") => rule.summary = prose(),
                 ("mechanic", "") => rule.mechanic = prose(),

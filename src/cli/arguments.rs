@@ -81,9 +81,10 @@ pub struct Target {
     /// The folder that the agent starts in [default: the working directory]
     #[arg(long, value_name = "FOLDER")]
     project: Option<PathBuf>,
-    /// The agent to model; may be repeated
-    #[arg(long, value_name = "NAME", value_delimiter = ',', value_parser = named::<Agent>())]
-    agent: Vec<Agent>,
+    /// The agent to model, or `all`; may be repeated [default: Claude Code, and each agent whose own
+    /// files the project has]
+    #[arg(long, value_name = "NAME", value_delimiter = ',', value_parser = agents())]
+    agent: Vec<Vec<Agent>>,
     /// Leave out your own files, such as ~/.claude/CLAUDE.md
     #[arg(long)]
     no_user: bool,
@@ -160,7 +161,7 @@ impl Target {
         let runs = starts.into_iter().map(|(start, only)| {
             let view = View {
                 start,
-                agents: self.agent.clone(),
+                agents: self.agent.concat(),
                 user: !self.no_user,
                 subdirs: !self.no_subdirs,
             };
@@ -206,6 +207,14 @@ fn missing(path: &Path, error: std::io::Error) -> Error {
         }
         None => Error::at(path, error),
     }
+}
+
+/// Parses an agent's name, or `all`.
+fn agents() -> impl TypedValueParser<Value = Vec<Agent>> {
+    PossibleValuesParser::new(
+        Agent::VARIANTS.iter().map(|agent| agent.as_str()).chain([Agent::ALL]),
+    )
+    .try_map(|name| Agent::named(&name))
 }
 
 /// Parses one of the model's enums by its names.

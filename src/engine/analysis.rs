@@ -8,7 +8,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::policy::Policy;
 use super::{Site, View, Whyrule};
-use crate::model::{Agent, Finding, Level, Place, Problem, Result, Snapshot, Source};
+use crate::model::{Finding, Level, Place, Problem, Result, Snapshot, Source};
 use crate::store::{Database, Publication};
 use crate::text::secrets::redact;
 use crate::workspace::{Inputs, Workspace, lock};
@@ -87,7 +87,7 @@ impl Whyrule {
         let mut findings = Vec::new();
         judge.apart(|| {
             judge.insert(&snapshot)?;
-            for rule in rules {
+            for rule in rules.filter(|rule| rule.applies_to(&snapshot)) {
                 let found = checks::run(&judge, rule, overlap, MOST_FINDINGS_OF_A_RULE)?;
                 if found.len() == MOST_FINDINGS_OF_A_RULE {
                     workspace.report(
@@ -113,15 +113,9 @@ impl Whyrule {
     }
 
     fn gather(&self, workspace: &Workspace, site: &Site, view: &View, policy: &Policy) -> Snapshot {
-        let chosen = [&view.agents[..], &policy.agents, &[Agent::Claude]]
-            .into_iter()
-            .find(|agents| !agents.is_empty());
-        let surveys = chosen.into_iter().flatten().map(|&agent| {
-            let mut survey = agents::loader(agent).survey(workspace, &site.start);
-            survey.retain(|level| view.shows(level));
-            survey
-        });
-        facts::gather(workspace, &site.start, surveys.collect(), &self.documents)
+        let mut surveys = agents::surveys(workspace, &site.start, &view.agents, &policy.agents);
+        surveys.iter_mut().for_each(|survey| survey.retain(|level| view.shows(level)));
+        facts::gather(workspace, &site.start, surveys, &self.documents)
     }
 }
 
@@ -133,7 +127,11 @@ impl View {
 
 fn new_judge() -> Result<Database> {
     let database = Database::in_memory()?;
-    checks::catalogue().iter().try_for_each(|rule| checks::prepare(&database, rule))?;
+    // A rule for other agents is compiled only if a project turns out to have them.
+    checks::catalogue()
+        .iter()
+        .filter(|rule| rule.agents.is_empty())
+        .try_for_each(|rule| checks::prepare(&database, rule))?;
     Ok(database)
 }
 

@@ -172,7 +172,7 @@ impl Whyrule {
         findings.retain(|finding| selection.concerns(finding));
         let baselined = options.baseline.subtract(&site.root, &mut findings)?;
         self.date_findings(&site.root, &mut findings);
-        let mut files = listing::files(&snapshot);
+        let mut files = listing::files(&snapshot, !view.agents.is_empty());
         files.retain(|file| selection.has(&file.path) || selection.has(&file.real_path));
         let fail_on = options.fail_on.or(policy.fail_on).unwrap_or(FailOn::Error);
         Ok(Report {

@@ -8,7 +8,7 @@ use serde::Serialize;
 use super::analysis::Overrides;
 use super::check::Selection;
 use super::{View, Whyrule};
-use crate::model::{Arrival, CommandReference, Cue, Result, Snapshot, lossy_path};
+use crate::model::{CommandReference, Cue, Result, Snapshot, lossy_path};
 use crate::parse::manifests::fits;
 use crate::text::secrets::redact;
 
@@ -108,7 +108,7 @@ fn arriving_instructions(snapshot: &Snapshot) -> FxHashSet<(usize, u32)> {
         snapshot.files.iter().enumerate().map(|(index, file)| (&file.path, index)).collect();
     let loads = snapshot.surveys.iter().flat_map(|survey| &survey.loads);
     let mut arriving = FxHashSet::default();
-    for load in loads.filter(|load| load.arrival() != Arrival::Never) {
+    for load in loads.filter(|load| load.can_arrive()) {
         let index = files[&load.path];
         let Some(content) = &snapshot.files[index].content else { continue };
         let ordinal_at = |offset| {

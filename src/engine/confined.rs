@@ -4,10 +4,11 @@
 use std::path::PathBuf;
 
 use rustc_hash::FxHashSet;
+use strum::VariantArray;
 
 use super::{Answer, CheckOptions, Report, View, WhyOptions, Whyrule};
 use crate::agents::Context;
-use crate::model::{Agent, Error, Finding, Result};
+use crate::model::{Agent, Error, Finding, Level, Load, Result, Role};
 use crate::store::{Limits, Patience, Table};
 
 /// An index as seen by an agent that started in one folder.
@@ -56,14 +57,19 @@ impl Confined {
 
     /// [`Whyrule::context`].
     pub fn context(&self, agent: Option<Agent>, reads: &[PathBuf]) -> Result<Context> {
-        let mut context =
-            self.whyrule.context(&self.start, agent.unwrap_or(Agent::Claude), reads)?;
         // What Claude Code itself would send, it has not refused.
         let denied = if agent.is_none_or(|agent| agent == Agent::Claude) {
             Denied::default()
         } else {
             self.denied()?
         };
+        // Gemini CLI sends an import inside the file that holds it, so the text must be gone beforehand.
+        let mut context = self.whyrule.context_without(
+            &self.start,
+            agent.unwrap_or(Agent::Claude),
+            reads,
+            &denied,
+        )?;
         for files in [&mut context.launch, &mut context.on_demand] {
             files.retain(|sent| !super::real(&sent.path).is_ok_and(|path| denied.contains(&path)));
         }
@@ -109,11 +115,17 @@ impl Confined {
 
     fn denied(&self) -> Result<Denied> {
         let site = self.whyrule.site(&self.start)?;
-        let analysis =
-            self.whyrule.analyse(&site, &self.view(Some(Agent::Claude)), &Default::default())?;
-        let loads = analysis.snapshot.surveys.iter().flat_map(|survey| &survey.loads);
-        let mut denied: Denied =
-            loads.filter(|load| load.is_denied).map(|load| load.path.clone()).collect();
+        let view = View { agents: Agent::VARIANTS.to_vec(), ..View::of(&self.start) };
+        let surveys = self.whyrule.analyse(&site, &view, &Default::default())?.snapshot.surveys;
+        // Nor is another agent's reach beyond the project a way to read what lies there.
+        let is_beyond = |load: &Load| {
+            load.role == Role::Foreign
+                && load.level != Level::User
+                && !load.path.starts_with(&site.root)
+        };
+        let loads = surveys.iter().flat_map(|survey| &survey.loads).filter(|load| load.is_denied);
+        let beyond = surveys[0].loads.iter().filter(|load| is_beyond(load));
+        let mut denied: Denied = loads.chain(beyond).map(|load| load.path.clone()).collect();
         if self.sees_all {
             denied.extend(
                 self.whyrule.with_database(Patience::Wait, |database| database.denied_files())?,

@@ -1,6 +1,7 @@
 //! The library's API. Each command is a method of [`Whyrule`] that returns plain data.
 
 mod analysis;
+mod arrivals;
 mod baseline;
 mod check;
 mod commands;
@@ -33,6 +34,7 @@ use crate::model::{Agent, Error, Problem, Result};
 use crate::store::{self, Database, Limits, Location, Patience, Table, ViewDoc};
 use crate::workspace::{Environment, Workspace, lock, projects};
 
+pub use arrivals::AgentArrival;
 pub use baseline::Baseline;
 pub use check::{CheckOptions, Report, Summary};
 pub use commands::{CommandOptions, CommandStatus, ListedCommand};
@@ -43,7 +45,7 @@ pub use history::History;
 pub use index::{IndexProgress, IndexSummary};
 pub use ingest::{IngestOptions, IngestProgress, IngestSummary};
 pub use install::{InstallScope, Installation};
-pub use listing::ListedFile;
+pub use listing::{ListedFile, RuleMode};
 pub use register::Registration;
 pub use share::Sharing;
 pub use watch::Alert;
@@ -65,7 +67,7 @@ pub struct Whyrule {
 pub struct View {
     /// The folder that agents start in.
     pub start: PathBuf,
-    /// The agents to model. With none, the project's configuration decides.
+    /// The agents to model. With none, the project's configuration decides, or else its files do.
     pub agents: Vec<Agent>,
     /// Whether the user's own files count.
     pub user: bool,
@@ -119,8 +121,20 @@ impl Whyrule {
     /// The very text that reaches the model at launch, and after it reads each of `reads`.
     /// A relative path among those is relative to `start`.
     pub fn context(&self, start: &Path, agent: Agent, reads: &[PathBuf]) -> Result<Context> {
+        self.context_without(start, agent, reads, [])
+    }
+
+    /// The same as if the files at the real paths in `hidden` were empty.
+    fn context_without<'a>(
+        &self,
+        start: &Path,
+        agent: Agent,
+        reads: &[PathBuf],
+        hidden: impl IntoIterator<Item = &'a PathBuf>,
+    ) -> Result<Context> {
         let site = self.site(start)?;
         let workspace = Workspace::new(&site.root, &self.environment);
+        hidden.into_iter().for_each(|path| workspace.pretend(path, ""));
         let reads: Vec<_> = reads.iter().map(|path| site.start.join(path).clean()).collect();
         let context = agents::loader(agent).context(&workspace, &site.start, &reads);
         self.note(workspace.finish().1);

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use rustc_hash::{FxHashMap, FxHashSet};
 use serde::Serialize;
 
+use super::arrivals::{self, AgentArrival};
 use super::check::Selection;
 use super::{CheckOptions, Site, View, Whyrule};
 use crate::checks;
@@ -67,6 +68,10 @@ pub struct Match {
     pub text: String,
     /// The headings above it.
     pub heading: String,
+    /// The agent that `arrival` is about: the first that has a use for the file.
+    pub agent: Agent,
+    /// When it reaches each of the project's agents.
+    pub agents: Vec<AgentArrival>,
     /// When it reaches the model.
     pub arrival: Arrival,
     /// When or why not, in words; `None` only at launch.
@@ -132,9 +137,8 @@ impl Whyrule {
             });
         }
 
-        let is_as_stored = site.start == site.root
-            && overrides.overlap.is_none()
-            && view.agents.iter().all(|&a| a == Agent::Claude);
+        let is_as_stored =
+            site.start == site.root && overrides.overlap.is_none() && view.agents.is_empty();
         if is_as_stored {
             match self.with_database(Patience::Briefly, |database| {
                 with_history(
@@ -239,7 +243,7 @@ impl Question<'_> {
                 None if self.view.user => Among::AllBut(database.event_texts()?),
                 None => Among::AllBut([database.user_texts()?, database.event_texts()?].concat()),
             };
-            let agent = self.view.agents.first().copied().unwrap_or(Agent::Claude);
+            let mut agents = FxHashMap::default();
             let mut findings: FxHashMap<PathBuf, Vec<Finding>> = FxHashMap::default();
             let mut matches = Vec::new();
             let hits = search::search(
@@ -252,12 +256,21 @@ impl Question<'_> {
             for (group, hit) in (1..).zip(hits) {
                 let mut copies = Vec::new();
                 for (text_id, ordinal) in hit.copies {
-                    copies.extend(database.occurrences(text_id, ordinal, agent, root)?);
+                    let rows = database.occurrences(text_id, ordinal, root)?;
+                    copies.extend(arrivals::by_file(
+                        database,
+                        rows,
+                        &self.view.agents,
+                        &mut agents,
+                    )?);
                 }
-                copies.retain(|copy| self.view.shows(copy.level) && self.selection.has(&copy.path));
-                let heading = copies.first().map(|best| best.heading.clone());
-                copies.sort_by_cached_key(|copy| {
+                copies.retain(|(copy, _)| {
+                    self.view.shows(copy.level) && self.selection.has(&copy.path)
+                });
+                let heading = copies.first().map(|(best, _)| best.heading.clone());
+                copies.sort_by_cached_key(|(copy, _)| {
                     let is_elsewhere = (
+                        copy.agent,
                         Some(&copy.heading) != heading.as_ref(),
                         !copy.path.starts_with(&copy.repo),
                     );
@@ -265,14 +278,15 @@ impl Question<'_> {
                 });
                 // The user's own files are stored with every repository, and are shown once.
                 let mut seen = FxHashSet::default();
-                for copy in copies
+                for (copy, arrivals) in copies
                     .into_iter()
-                    .filter(|copy| seen.insert((copy.path.clone(), copy.line, copy.arrival)))
+                    .filter(|(copy, _)| seen.insert((copy.path.clone(), copy.line, copy.arrival)))
                 {
                     if !findings.contains_key(&copy.repo) {
                         findings.insert(copy.repo.clone(), self.findings(database, &copy.repo)?);
                     }
-                    matches.push(Match::new(&findings[&copy.repo], copy, group, hit.score));
+                    let found = Match::new(&findings[&copy.repo], copy, group, hit.score);
+                    matches.push(Match { agents: arrivals, ..found });
                 }
             }
             Ok(matches)
@@ -346,6 +360,8 @@ impl Match {
             end_line,
             text,
             heading,
+            agent: found.agent,
+            agents: Vec::new(),
             arrival,
             reason,
             findings,

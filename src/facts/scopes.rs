@@ -70,7 +70,7 @@ pub fn resolve(workspace: &Workspace, survey: &mut Survey) {
             .collect();
         if !live.is_empty() {
             placed.push((load.path.clone(), live));
-        } else if !may_match_unlisted && matches!(load.fate, Fate::OnDemand(_)) {
+        } else if !may_match_unlisted && !triggers(&load.fate).is_empty() {
             let reason = "it loads only with a file that its patterns match, and no file does";
             load.fate = Fate::Never(Refusal::new(Cause::NoMatch, reason));
         }

@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use crate::text::squeeze;
+
 /// Everything parsed from one text.
 #[derive(Debug, Default)]
 pub struct Document {
@@ -144,6 +146,27 @@ pub struct Field {
     pub span: Range<usize>,
     /// The strings of its value, flattened. Empty unless the block parses.
     pub strings: Vec<String>,
+}
+
+impl Field {
+    /// Its value on one line, going by how it looks if the block does not parse.
+    pub fn text(&self, source: &super::Source) -> String {
+        match &self.strings[..] {
+            [] => squeeze(source.text[self.span.clone()].trim().trim_matches(['"', '\''])),
+            strings => squeeze(&strings.join(", ")),
+        }
+    }
+
+    /// Whether its value is `true`, in quotes or not.
+    pub fn is_true(&self, source: &super::Source) -> bool {
+        self.text(source).split(' ').next().is_some_and(|word| word.eq_ignore_ascii_case("true"))
+    }
+
+    /// Whether its value is written as a YAML list.
+    pub fn is_list(&self, source: &super::Source) -> bool {
+        let value = source.text[self.span.clone()].trim();
+        value.starts_with("- ") || (value.starts_with('[') && value.ends_with(']'))
+    }
 }
 
 spelt_enum! {

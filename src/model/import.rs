@@ -45,6 +45,14 @@ spelt_enum! {
         LinkAsText,
         /// It stands in a code span, a fence, a link target, a comment or the frontmatter.
         Quoted,
+        /// It stands between a lone backtick and the next one, paragraphs later.
+        StrayBacktick,
+        /// It stands first in a file that has a byte-order mark.
+        ByteOrderMark,
+        /// The path starts with `~`, which the agent does not expand.
+        Home,
+        /// The agent has no imports.
+        Unsupported,
     }
 }
 
@@ -97,6 +105,10 @@ impl Obstacle {
             Self::Indented => "it is indented so far that it counts as code",
             Self::LinkAsText => "the file is a link that was checked out as plain text",
             Self::Quoted => "imports are not read in code, link targets, comments or frontmatter",
+            Self::StrayBacktick => "a lone backtick above it makes it count as code",
+            Self::ByteOrderMark => "the file's byte-order mark stands before the `@`",
+            Self::Home => "a path cannot start with `~`",
+            Self::Unsupported => "the agent has no imports",
         }
     }
 }

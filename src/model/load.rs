@@ -15,15 +15,49 @@ spelt_enum! {
     pub enum Agent {
         /// Claude Code.
         Claude,
+        /// OpenAI's Codex CLI.
+        Codex,
+        /// Google's Gemini CLI.
+        Gemini,
+        /// The pi coding agent.
+        Pi,
+        /// The Cursor editor.
+        Cursor,
+        /// GitHub Copilot in VS Code.
+        Copilot,
     }
 }
 
 impl Agent {
+    /// The name that stands for every agent.
+    pub const ALL: &str = "all";
+
+    /// The agents that `name` stands for.
+    pub fn named(name: &str) -> Result<Vec<Self>, String> {
+        let all = <Self as strum::VariantArray>::VARIANTS;
+        let names = || Vec::from_iter(all.iter().map(|agent| format!("`{agent}`"))).join(", ");
+        match name.parse() {
+            Ok(agent) => Ok(vec![agent]),
+            Err(_) if name == Self::ALL => Ok(all.to_vec()),
+            Err(_) => Err(format!("unknown agent `{name}`, expected one of {}, `all`", names())),
+        }
+    }
+
     /// The product's name.
     pub fn title(self) -> &'static str {
         match self {
             Self::Claude => "Claude Code",
+            Self::Codex => "Codex",
+            Self::Gemini => "Gemini CLI",
+            Self::Pi => "pi",
+            Self::Cursor => "Cursor",
+            Self::Copilot => "Copilot",
         }
+    }
+
+    /// Whether its loading was recorded from the real program, and not just taken from documentation.
+    pub fn is_recorded(self) -> bool {
+        !matches!(self, Self::Cursor | Self::Copilot)
     }
 }
 
@@ -52,6 +86,17 @@ spelt_enum! {
         Project,
         /// Anywhere else in the project.
         Nested,
+    }
+}
+
+impl Level {
+    /// The level of a project's files in `folder`, for an agent started in `start`.
+    pub fn of(folder: &Path, start: &Path) -> Self {
+        match folder {
+            _ if folder == start => Self::Project,
+            _ if start.starts_with(folder) => Self::Ancestor,
+            _ => Self::Nested,
+        }
     }
 }
 
@@ -122,6 +167,16 @@ spelt_enum! {
         MainCheckout,
         /// The file lies neither above nor below the start folder.
         Elsewhere,
+        /// The file loads only when the agent is started in its folder or below.
+        OtherStart,
+        /// The agent may not read the files that would bring it in.
+        Ignored,
+        /// The rule loads only when the user names it.
+        Manual,
+        /// The user has marked the project as untrusted.
+        Untrusted,
+        /// Another file's fault makes the agent give up on all of them.
+        Aborted,
         /// None of the rule's patterns matches a file.
         NoMatch,
         /// The text is in a comment that is stripped.
@@ -190,6 +245,21 @@ impl Refusal {
         Self { cause, reason: reason.into(), culprit: None, detail: None }
     }
 
+    /// The refusal of a link to nothing.
+    pub fn broken_link() -> Self {
+        Self::new(Cause::BrokenLink, "it is a link that leads nowhere")
+    }
+
+    /// The refusal of a file that cannot be read for `cause`.
+    pub fn unreadable(cause: &str) -> Self {
+        Self::new(Cause::Unreadable, format!("it cannot be read: {cause}"))
+    }
+
+    /// The refusal of a file that is none of `agent`'s.
+    pub fn foreign(agent: Agent) -> Self {
+        Self::new(Cause::Foreign, format!("{} does not read this file", agent.title()))
+    }
+
     /// Names the place that is responsible.
     pub fn by(self, culprit: Place) -> Self {
         Self { culprit: Some(culprit), ..self }
@@ -229,7 +299,7 @@ impl Trigger {
 pub enum Fate {
     /// With the first request.
     Launch,
-    /// After any of these reads.
+    /// After any of these reads; with none, when the model picks it by its description.
     OnDemand(Vec<Trigger>),
     /// Not at all.
     Never(Refusal),
@@ -301,6 +371,11 @@ impl Load {
         }
     }
 
+    /// Whether it arrives from this start folder or from its own.
+    pub fn can_arrive(&self) -> bool {
+        self.refusal().is_none_or(|refusal| refusal.cause == Cause::OtherStart)
+    }
+
     /// What keeps it from arriving.
     pub fn refusal(&self) -> Option<&Refusal> {
         match &self.fate {
@@ -314,6 +389,9 @@ impl Load {
         let triggers = match &self.fate {
             Fate::Launch => return None,
             Fate::Never(refusal) => return Some(refusal.reason.clone()),
+            Fate::OnDemand(triggers) if triggers.is_empty() => {
+                return Some("it loads only if the model picks it by its description".into());
+            }
             Fate::OnDemand(triggers) => triggers,
         };
         let mut reads: Vec<_> =

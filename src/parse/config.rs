@@ -21,6 +21,7 @@ pub struct ConfigFile {
     /// How alike two subjects must be to conflict.
     pub overlap: Option<Spanned<f64>>,
     /// The agents to check for.
+    #[serde(deserialize_with = "agents")]
     pub agents: Vec<Agent>,
     /// Gitignore patterns of files whose findings are dropped.
     pub exclude: Vec<String>,
@@ -42,6 +43,12 @@ pub enum Choice {
     Note,
     /// It does not run.
     Off,
+}
+
+fn agents<'de, D: serde::Deserializer<'de>>(names: D) -> Result<Vec<Agent>, D::Error> {
+    let named: Result<Vec<_>, _> =
+        Vec::<String>::deserialize(names)?.iter().map(|name| Agent::named(name)).collect();
+    named.map(|agents| agents.concat()).map_err(serde::de::Error::custom)
 }
 
 /// Reads the file, or returns the line and nature of its first fault.

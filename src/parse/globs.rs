@@ -8,7 +8,7 @@ use crate::model::{Field, Glob, Pattern, PatternFlaw, Source};
 pub const BRACE_BUDGET: usize = 1_000;
 /// A longer pattern is taken to match nothing.
 const LONGEST_PATTERN: usize = 1_024;
-const MOST_PATTERNS: usize = 2_000;
+pub(super) const MOST_PATTERNS: usize = 2_000;
 
 /// The patterns of a `paths` field. None at all means that the rule is not scoped.
 pub fn paths_patterns(field: &Field, source: &Source) -> Vec<Pattern> {
@@ -161,6 +161,16 @@ impl Matcher {
             }
         }
         Self { set: builder.build().unwrap_or_default(), members }
+    }
+
+    /// Whether the patterns of `scope` take in the file at the absolute `path`.
+    pub fn takes_in(scope: &crate::model::Scope, path: &std::path::Path) -> bool {
+        path.strip_prefix(&scope.base).is_ok_and(|relative| {
+            let relative = relative.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/");
+            Self::new(scope.patterns.iter().flat_map(|pattern| &pattern.globs))
+                .covering(&relative)
+                .is_some()
+        })
     }
 
     /// The index, and whether it is negated, of each glob that matches this very path, in order.

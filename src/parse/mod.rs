@@ -3,7 +3,9 @@
 mod claims;
 pub mod claude_markdown;
 pub mod config;
+pub mod editor_globs;
 pub mod frontmatter;
+pub mod gemini_imports;
 pub mod globs;
 mod hazards;
 pub mod import_attempts;

@@ -1,17 +1,23 @@
 //! `list` and `context`: the files in load order, and the text that they send.
 
 use super::findings::loads;
+use super::table::grid;
 use super::{BOLD, DIM, Screen, paint};
 use crate::agents::Context;
 use crate::engine::{ListedFile, Report};
-use crate::model::Arrival;
-use crate::text::counted;
+use crate::model::{Agent, Arrival, Cause};
+use crate::store::Table;
 use crate::text::terminal::escape_lines;
+use crate::text::{counted, shorten};
 
-/// The files under a heading for each arrival.
+/// The files under a heading for each arrival; for several agents, as a table.
 pub fn files(report: &Report, screen: &Screen) -> String {
     if report.files.is_empty() {
         return format!("No instruction files found for {}.\n", screen.path(&report.root));
+    }
+    let lead = report.files[0].agent;
+    if report.files.iter().any(|file| file.agent != lead) {
+        return table(report, lead, screen);
     }
     let mut text = String::new();
     for (arrival, heading) in [
@@ -38,8 +44,10 @@ pub fn files(report: &Report, screen: &Screen) -> String {
                 format!("  {name:width$}  {}", paint(DIM, format!("{:12}  {size}", file.scope)))
                     .trim_end();
             text += "\n";
-            if let Some(reason) = &file.reason {
-                text += &paint(DIM, screen.wrapped(reason, "      "));
+            for note in
+                [about_rule(file), file.reason.clone(), elsewhere(file)].into_iter().flatten()
+            {
+                text += &paint(DIM, screen.wrapped(&note, "      "));
             }
         }
         text += if files.is_empty() { "" } else { "\n" };
@@ -48,7 +56,103 @@ pub fn files(report: &Report, screen: &Screen) -> String {
         "{} at launch ({} bytes).\n",
         loads(report.summary.lines_at_launch),
         report.summary.bytes_at_launch
-    )
+    ) + &sources(&report.files[0], screen)
+}
+
+/// A row for each file and a column for each agent.
+fn table(report: &Report, lead: Agent, screen: &Screen) -> String {
+    let agents = || report.files[0].agents.iter().map(|one| one.agent);
+    let entries: rustc_hash::FxHashMap<_, _> =
+        report.files.iter().map(|file| ((&file.real_path, file.agent), file)).collect();
+    let cell = |file: &ListedFile| match file.cause {
+        Some(Cause::Foreign) => "-".to_owned(),
+        Some(cause) => format!("never: {}", cause.as_str().replace('_', " ")),
+        None if file.is_cut => format!("{}, cut", when(file.arrival)),
+        None => when(file.arrival).to_owned(),
+    };
+    let mut files: Vec<_> = report.files.iter().filter(|file| file.agent == lead).collect();
+    files.sort_by_key(|file| file.agents.iter().map(|one| one.arrival).min());
+    let mut rows: Vec<Vec<_>> = Vec::new();
+    for file in &files {
+        let cells = agents().map(|agent| {
+            entries.get(&(&file.real_path, agent)).map_or("-".into(), |file| cell(file))
+        });
+        rows.push(
+            [screen.path(&file.real_path)].into_iter().chain(cells).map(Into::into).collect(),
+        );
+    }
+    let bytes = agents().map(|agent| {
+        let sent = report.files.iter().filter(|file| file.agent == agent && file.loads_at_launch);
+        sent.map(|file| file.sent_bytes).sum::<usize>().to_string()
+    });
+    rows.push(["bytes at launch".to_owned()].into_iter().chain(bytes).map(Into::into).collect());
+    let columns = ["file"].into_iter().chain(agents().map(Agent::as_str)).map(Into::into).collect();
+    let rules = files.iter().filter_map(|file| {
+        Some(
+            screen.wrapped(&format!("{}: {}", screen.path(&file.real_path), about_rule(file)?), ""),
+        )
+    });
+    grid(&Table { columns, rows, ..Table::default() }, screen)
+        + &rules.collect::<String>()
+        + &sources(&report.files[0], screen)
+        + &paint(DIM, "`whyrule list --agent NAME` gives the order and the reasons.\n")
+}
+
+/// A rule's mode, patterns and description.
+fn about_rule(file: &ListedFile) -> Option<String> {
+    let globs = if file.globs.is_empty() {
+        String::new()
+    } else {
+        format!(" ({})", shorten(&file.globs.join(", "), 400))
+    };
+    let description = file.description.as_ref().map_or(String::new(), |text| format!(": {text}"));
+    Some(format!("{} rule{globs}{description}", file.mode?))
+}
+
+/// The other agents that get a file which this one does not.
+fn elsewhere(file: &ListedFile) -> Option<String> {
+    let others = file
+        .agents
+        .iter()
+        .filter(|one| file.arrival == Arrival::Never && one.arrival != Arrival::Never);
+    let others: Vec<_> =
+        others.map(|one| format!("{} {}", one.agent.title(), when(one.arrival))).collect();
+    (!others.is_empty()).then(|| format!("it reaches {}", others.join(", ")))
+}
+
+/// Which of the modelled agents are recorded and which only documented, unless there is just Claude Code.
+fn sources(file: &ListedFile, screen: &Screen) -> String {
+    let sentences = [(true, "Recorded from the real program"), (false, "From documentation only")]
+        .map(|(recorded, source)| {
+            let titles: Vec<_> = file
+                .agents
+                .iter()
+                .filter(|one| one.recorded == recorded)
+                .map(|one| one.agent.title())
+                .collect();
+            if titles.is_empty() {
+                String::new()
+            } else {
+                format!("{source}: {}. ", titles.join(", "))
+            }
+        });
+    if file.agents.iter().all(|one| one.agent == Agent::Claude) {
+        return String::new();
+    }
+    paint(DIM, screen.wrapped(sentences.concat().trim_end(), ""))
+}
+
+/// The agent's name, with a mark if it is not recorded.
+pub(super) fn title(agent: Agent) -> String {
+    format!("{}{}", agent.title(), if agent.is_recorded() { "" } else { " (documented only)" })
+}
+
+pub(super) fn when(arrival: Arrival) -> &'static str {
+    match arrival {
+        Arrival::Launch => "at launch",
+        Arrival::OnDemand => "on demand",
+        Arrival::Never => "never",
+    }
 }
 
 fn name(file: &ListedFile, screen: &Screen) -> String {

@@ -3,7 +3,7 @@
 use super::findings::finding;
 use super::{BOLD, DIM, GOOD, Screen, history, paint, style_of};
 use crate::engine::{Answer, Match, Verdict};
-use crate::model::{Arrival, Severity};
+use crate::model::{Agent, Arrival, Severity};
 use crate::text::{counted, shorten};
 
 /// A wording that scores less than this share of the best is only named.
@@ -83,6 +83,7 @@ fn wording(copies: &[Match], screen: &Screen, explain: bool) -> String {
     if let Some(commit) = &first.added {
         text += &paint(DIM, screen.wrapped(&format!("added in {}", history::commit(commit)), "  "));
     }
+    text += &each_agent(first, screen);
     // The length of a file bears on every line of it, and explains none.
     for bearing in
         first.findings.iter().filter(|bearing| explain || !bearing.rule.starts_with("WEIGHT"))
@@ -120,19 +121,45 @@ fn wording(copies: &[Match], screen: &Screen, explain: bool) -> String {
     text
 }
 
+/// The arrival in each agent, unless all agree.
+fn each_agent(found: &Match, screen: &Screen) -> String {
+    if found.agents.iter().all(|one| one.arrival == found.arrival) {
+        return String::new();
+    }
+    let lines = found.agents.iter().map(|one| {
+        let reason = one.reason.as_ref().filter(|_| one.agent != found.agent);
+        let reason = reason.map_or(String::new(), |reason| format!(" ({reason})"));
+        screen.wrapped(
+            &format!(
+                "{}: {}{reason}",
+                super::listing::title(one.agent),
+                super::listing::when(one.arrival)
+            ),
+            "  ",
+        )
+    });
+    format!("\n{}", lines.collect::<String>())
+}
+
 fn place(found: &Match, screen: &Screen) -> String {
     format!("{}:{}", screen.path(&found.path), found.line)
 }
 
 fn verdict(found: &Match) -> String {
     let reason = found.reason.as_deref().unwrap_or_default();
+    let is_disputed = found.agents.iter().any(|one| one.arrival != found.arrival);
+    let whom = match is_disputed || found.agent != Agent::Claude {
+        true => format!(" in {}", super::listing::title(found.agent)),
+        false => String::new(),
+    };
     let arrives = match found.arrival {
-        Arrival::Launch => "Arrives at launch".to_owned(),
-        _ => format!("Arrives on demand ({reason})"),
+        Arrival::Launch => format!("Arrives at launch{whom}"),
+        _ => format!("Arrives on demand{whom} ({reason})"),
     };
     match found.verdict {
-        Verdict::Never => format!("Never arrives: {reason}."),
-        Verdict::OnDemand => format!("Arrives on demand: {reason}."),
+        Verdict::Never => format!("Never arrives{whom}: {reason}."),
+        Verdict::OnDemand => format!("Arrives on demand{whom}: {reason}."),
+        Verdict::Clear if is_disputed => format!("{arrives}, but not in every agent."),
         Verdict::Contradicted => format!("{arrives}, but is contradicted."),
         Verdict::Stale => format!("{arrives}, but is stale."),
         Verdict::NotGuaranteed => format!("{arrives}, but is not guaranteed."),

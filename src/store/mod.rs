@@ -1,6 +1,7 @@
 //! SQLite. The per-user store and the in-memory database that checks run in have one schema and
 //! one writer. Nothing here reads a project's files.
 
+mod agents;
 mod claims;
 mod disk;
 mod excerpt;

@@ -57,6 +57,12 @@ pub struct Item {
 /// One instruction in one file, as one agent treats it.
 #[derive(Debug, Clone)]
 pub struct Occurrence {
+    /// The file's row.
+    pub file_id: i64,
+    /// The agent.
+    pub agent: Agent,
+    /// Whether the file is none of that agent's.
+    pub is_foreign: bool,
     /// The repository.
     pub repo: PathBuf,
     /// The file.
@@ -169,18 +175,20 @@ impl Database {
         Ok(self.rows(sql, params![text_id, ordinal], item)?.pop())
     }
 
-    /// Each place where an instruction stands, in one repository or in all.
+    /// Each place where an instruction stands, in one repository or in all, once for each agent.
     pub fn occurrences(
         &self,
         text_id: i64,
         ordinal: u32,
-        agent: Agent,
         root: Option<&Path>,
     ) -> Result<Vec<Occurrence>> {
-        let sql = "SELECT repo, path, level, line, end_line, text, heading, arrival, reason FROM arrivals
-                   WHERE text_id = ?1 AND ordinal = ?2 AND agent = ?3 AND (?4 IS NULL OR repo = ?4)";
-        self.rows(sql, params![text_id, ordinal, agent.as_str(), root.map(text_of)], |row| {
+        let sql = "SELECT repo, path, level, line, end_line, text, heading, arrival, reason, file_id, agent, cause FROM arrivals
+                   WHERE text_id = ?1 AND ordinal = ?2 AND (?3 IS NULL OR repo = ?3)";
+        self.rows(sql, params![text_id, ordinal, root.map(text_of)], |row| {
             Ok(Occurrence {
+                file_id: row.get("file_id")?,
+                agent: spelt(row, "agent")?,
+                is_foreign: row.get_ref("cause")?.as_str_or_null()? == Some("foreign"),
                 repo: path(row, "repo")?,
                 path: path(row, "path")?,
                 level: spelt(row, "level")?,

@@ -117,6 +117,7 @@ impl Database {
             ],
         )?;
         let repo = self.connection.last_insert_rowid();
+        self.insert_agents(repo, snapshot)?;
         let mut ids = FileIds::default();
         for file in &snapshot.files {
             let text =

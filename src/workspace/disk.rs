@@ -30,6 +30,8 @@ pub struct Probe {
     pub kind: ProbeKind,
     /// The path with links resolved; the path as given if it leads nowhere.
     pub real: PathBuf,
+    /// Whether a broken link fails for another reason than a missing target, as a loop does.
+    pub is_obstructed: bool,
 }
 
 impl Probe {
@@ -77,15 +79,18 @@ pub struct Bytes {
 }
 
 pub fn probe(path: &Path) -> Probe {
-    let nowhere = |kind| Probe { kind, real: path.to_owned() };
+    let nowhere = |kind| Probe { kind, real: path.to_owned(), is_obstructed: false };
     if fs::symlink_metadata(path).is_err() {
         return nowhere(ProbeKind::Absent);
     }
     match (fs::metadata(path), dunce::canonicalize(path)) {
-        (Ok(found), Ok(real)) if found.is_file() => Probe { kind: ProbeKind::File, real },
-        (Ok(found), Ok(real)) if found.is_dir() => Probe { kind: ProbeKind::Folder, real },
+        (Ok(found), Ok(real)) if found.is_file() => Probe { real, ..nowhere(ProbeKind::File) },
+        (Ok(found), Ok(real)) if found.is_dir() => Probe { real, ..nowhere(ProbeKind::Folder) },
         (Ok(_), _) => nowhere(ProbeKind::Special),
-        _ => nowhere(ProbeKind::BrokenLink),
+        (Err(error), _) => Probe {
+            is_obstructed: error.kind() != io::ErrorKind::NotFound,
+            ..nowhere(ProbeKind::BrokenLink)
+        },
     }
 }
 

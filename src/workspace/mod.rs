@@ -91,6 +91,23 @@ impl Workspace {
         probe
     }
 
+    /// The real path of a file that need not exist.
+    pub fn real_path(&self, file: &Path) -> PathBuf {
+        let mut probes = file.ancestors().map(|known| (known, self.probe(known)));
+        let found = probes.find(|(_, probe)| probe.exists());
+        found
+            .and_then(|(known, probe)| Some(probe.real.join(file.strip_prefix(known).ok()?)))
+            .unwrap_or(file.into())
+    }
+
+    /// `path` as an absolute path, with `~/` as the home folder and anything else relative to `base`.
+    pub fn resolve(&self, path: &str, base: &Path) -> PathBuf {
+        path_clean::clean(match (path.strip_prefix("~/"), self.home()) {
+            (Some(personal), Some(home)) => home.join(personal.trim_start_matches('/')),
+            _ => base.join(path),
+        })
+    }
+
     /// The entries of the folder at `path`, by name. None if it is absent or unreadable.
     pub fn entries(&self, path: &Path) -> Vec<Entry> {
         let stamp = inputs::stamp(path);

@@ -63,6 +63,7 @@ impl Case {
                 Some("utf-16") => {
                     format!("\u{FEFF}{text}").encode_utf16().flat_map(u16::to_le_bytes).collect()
                 }
+                Some("utf-8-sig") => format!("\u{FEFF}{text}").into_bytes(),
                 Some("latin-1") => text.chars().map(|character| character as u8).collect(),
                 _ => text.into_bytes(),
             };

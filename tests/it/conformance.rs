@@ -48,10 +48,12 @@ fn differences(case: &Case) -> Vec<String> {
     // `list` and the checks get there by another road, and must agree.
     let listing = ask(case, &sandbox, &["list"]);
     let mut sent: Vec<_> = list(&context["launch"]).iter().map(|sent| &sent["path"]).collect();
-    sent.dedup();
+    let mut seen = std::collections::HashSet::new();
+    sent.retain(|path| seen.insert(dunce::canonicalize(text(path)).ok()));
     let listed: Vec<_> = list(&listing["files"])
         .iter()
-        .filter(|file| file["arrival"] == "launch")
+        // Gemini CLI sends an import inside the file that holds it.
+        .filter(|file| file["arrival"] == "launch" && (case.agent != "gemini" || file["hops"] == 0))
         .map(|file| &file["path"])
         .collect();
     faults
@@ -70,4 +72,14 @@ fn replay(file: &str) {
 fn claude_code() {
     replay("claude.jsonl");
     replay("claude-edges.jsonl");
+}
+
+#[test]
+fn codex() {
+    replay("codex.jsonl");
+}
+
+#[test]
+fn gemini_cli() {
+    replay("gemini.jsonl");
 }

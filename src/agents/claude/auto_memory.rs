@@ -78,7 +78,7 @@ impl Session<'_> {
         match chosen.filter(|folder| {
             (folder.starts_with("~/") && folder.len() > 2) || Path::new(folder).is_absolute()
         }) {
-            Some(folder) => Some(self.places.resolve(folder, self.start)),
+            Some(folder) => Some(self.workspace.resolve(folder, self.start)),
             None => self.usual_memory_folder(),
         }
     }

@@ -162,7 +162,7 @@ impl Session<'_> {
         loads.push(load);
         for import in &body.scan.imports {
             let target = Candidate {
-                path: self.places.resolve(&import.path, file.parent().unwrap_or(&file)),
+                path: self.workspace.resolve(&import.path, file.parent().unwrap_or(&file)),
                 role: Role::Import,
                 importer: Some(Place {
                     path: file.clone(),
@@ -190,7 +190,7 @@ impl Session<'_> {
         };
 
         if kind == ProbeKind::BrokenLink {
-            return refuse(Cause::BrokenLink, "it is a link that leads nowhere".into());
+            return Err(Refusal { culprit: load.importer.clone(), ..Refusal::broken_link() });
         }
         if let Some(refusal) = &round.refusal {
             return Err(refusal.clone());
@@ -235,9 +235,8 @@ impl Session<'_> {
 
     /// Reads the file, and notes what is stripped from it.
     pub(super) fn open(&self, load: &mut Load) -> Result<(), Refusal> {
-        let unreadable =
-            |cause| Refusal::new(Cause::Unreadable, format!("it cannot be read: {cause}"));
-        let source = self.workspace.source(&load.path).map_err(unreadable)?;
+        let source =
+            self.workspace.source(&load.path).map_err(|cause| Refusal::unreadable(&cause))?;
         if source.size > LARGEST_FILE {
             let reason = format!(
                 "it has {} bytes, and Claude Code skips a file over 4 MiB whole; split it",

@@ -86,7 +86,7 @@ struct Importer<'a> {
 
 impl Importer<'_> {
     fn resolve(&self, path: &str) -> PathBuf {
-        self.session.places.resolve(path, self.folder)
+        self.session.workspace.resolve(path, self.folder)
     }
 
     fn exists(&self, path: &str) -> bool {
@@ -257,7 +257,7 @@ impl Importer<'_> {
 }
 
 /// Whether `@path` was meant as a file, and not as a package, handle, decorator or import alias.
-fn reads_as_path(path: &str, is_folder: bool) -> bool {
+pub fn reads_as_path(path: &str, is_folder: bool) -> bool {
     const COMMON: [&str; 12] =
         ["json", "yaml", "yml", "toml", "py", "ts", "tsx", "js", "rs", "go", "sh", "sql"];
     let path = path.trim_end_matches(|c: char| !c.is_alphanumeric() && c != '/');

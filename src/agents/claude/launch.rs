@@ -162,11 +162,7 @@ impl Session<'_> {
     }
 
     pub(super) fn level_of(&self, folder: &Path) -> Level {
-        match folder {
-            _ if folder == self.start => Level::Project,
-            _ if self.start.starts_with(folder) => Level::Ancestor,
-            _ => Level::Nested,
-        }
+        Level::of(folder, self.start)
     }
 
     /// Whether the `.claude` in `folder` counts as a project's, which the home folder's mostly does not.

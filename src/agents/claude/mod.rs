@@ -20,17 +20,36 @@ use path_clean::PathClean;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Context, Loader, Sent};
-use crate::model::{Arrival, Cause, Level, Load, Role, Survey};
+use crate::model::{Arrival, Cause, Load, Role, Survey};
 use crate::parse::claude_markdown::is_space;
 use crate::workspace::Workspace;
 use crate::workspace::git::Checkout;
+
+pub use imports::reads_as_path;
 
 /// `~/.claude.json` gathers state for every project, and outgrows any settings file.
 const LARGEST_STATE_FILE: u64 = 64 * 1024 * 1024;
 
 pub struct Claude;
 
+/// The files that Claude Code may not read, whose text whyrule must not offer in its stead.
+pub struct Denials(gates::Gates);
+
+impl Denials {
+    pub fn new(workspace: &Workspace, start: &Path) -> Self {
+        Self(Session::new(workspace, start).gates)
+    }
+
+    pub fn covers(&self, path: &Path) -> bool {
+        self.0.denial(path).is_some()
+    }
+}
+
 impl Loader for Claude {
+    fn is_used(&self, _workspace: &Workspace, _start: &Path) -> bool {
+        true
+    }
+
     fn context(&self, workspace: &Workspace, start: &Path, reads: &[PathBuf]) -> Context {
         let session = Session::new(workspace, start);
         let launch = session.launch();
@@ -39,12 +58,7 @@ impl Loader for Claude {
             let new = loads
                 .iter()
                 .filter(|load| load.arrival() == arrival && sent.insert(load.found_as.clone()));
-            new.map(|load| Sent {
-                path: load.found_as.clone(),
-                text: sent_text(load),
-                is_personal: load.level == Level::User,
-            })
-            .collect()
+            new.map(|load| Sent::of(load, sent_text(load))).collect()
         };
         Context {
             launch: send(&launch.loads, Arrival::Launch),
@@ -102,14 +116,6 @@ impl<'a> Places<'a> {
     /// The folder that approvals, local settings and auto memory are kept under.
     fn project_key(&self) -> &Path {
         self.checkout.as_ref().map_or(self.start, |checkout| &checkout.main_root)
-    }
-
-    /// `path` as an absolute path, with `~/` as the home folder and anything else relative to `base`.
-    fn resolve(&self, path: &str, base: &Path) -> PathBuf {
-        match (path.strip_prefix("~/"), self.workspace.home()) {
-            (Some(personal), Some(home)) => home.join(personal.trim_start_matches('/')).clean(),
-            _ => base.join(path).clean(),
-        }
     }
 }
 

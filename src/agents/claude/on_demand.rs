@@ -1,21 +1,20 @@
 //! What loads when the model reads a file.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use super::follow::Round;
 use super::launch::{AgentsMd, Launch};
 use super::{Session, settings};
 use crate::model::{Level, Load, Role};
 use crate::parse::globs::Matcher;
-use crate::workspace::with_slashes;
 
 impl Session<'_> {
     /// The files that reading `file` brings, in order, refused ones among them.
     pub(super) fn read(&self, file: &Path, launch: &Launch) -> Vec<Load> {
-        let real = self.real_path(file);
+        let real = self.workspace.real_path(file);
         let added = self.settings.all(settings::ADDITIONAL_DIRECTORIES);
         let mut reachable: Vec<_> =
-            added.map(|entry| self.places.resolve(&entry.value, self.start)).collect();
+            added.map(|entry| self.workspace.resolve(&entry.value, self.start)).collect();
         reachable.push(self.start.into());
         let is_readable = [file, &real].iter().all(|path| {
             reachable.iter().any(|folder| path.starts_with(folder))
@@ -39,22 +38,8 @@ impl Session<'_> {
             .flat_map(|(folder, own)| self.nested_agents_files(folder, own, launch, &mut round))
             .collect();
         loads.extend(own.into_iter().flatten().chain(scoped).chain(fallbacks));
-        loads.retain(|load| {
-            let Some(scope) = &load.scope else { return true };
-            let matcher = Matcher::new(scope.patterns.iter().flat_map(|pattern| &pattern.globs));
-            file.strip_prefix(&scope.base)
-                .is_ok_and(|relative| matcher.covering(&with_slashes(relative)).is_some())
-        });
+        loads.retain(|load| load.scope.as_ref().is_none_or(|scope| Matcher::takes_in(scope, file)));
         loads
-    }
-
-    /// The real path of a file that need not exist.
-    fn real_path(&self, file: &Path) -> PathBuf {
-        let mut probes = file.ancestors().map(|known| (known, self.workspace.probe(known)));
-        let found = probes.find(|(_, probe)| probe.exists());
-        found
-            .and_then(|(known, probe)| Some(probe.real.join(file.strip_prefix(known).ok()?)))
-            .unwrap_or(file.into())
     }
 
     /// The managed and the user's rules that have `paths`.

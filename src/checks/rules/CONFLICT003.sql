@@ -17,6 +17,7 @@ WITH orders AS MATERIALIZED (
     SELECT agent, file_id, position, path, name, min(line) AS line, subject AS wording
     FROM cues
     WHERE kind = 'order' AND label <> 'implied' AND arrival <> 'never' AND aside IS NULL
+      AND agent IN (SELECT agent FROM agents WHERE position = 1 OR (adds AND recorded))
       AND length(CAST(text AS BLOB)) >= 16 AND rtrim(text, '*') NOT LIKE '%:'
     GROUP BY agent, wording, file_id
 ), originals AS MATERIALIZED (

@@ -2,7 +2,7 @@
 -- severity: error
 -- summary: An import whose target does not exist
 -- mechanic: An `@path` is resolved against the folder of the file that holds it. If nothing is there,
---   the text stays as it is and nothing is loaded.
+--   nothing is loaded: Claude Code leaves the text as it is, and Gemini CLI puts an error in its place.
 -- fix: Correct the path, or remove the import.
 -- limits: A gitignored target is personal and optional, and only a note. One in the home folder is IMPORT005.
 -- evidence: Recordings imports/path-forms and imports/not-a-file.
@@ -23,5 +23,6 @@ SELECT path, line, written AS subject, target,
             ELSE 'Did you mean `' || suggestion || '`?' END AS fix,
        iif(candidates = 1 AND NOT ignored, suggestion, NULL) AS replacement
 FROM imports
-WHERE agent = 'claude' AND outcome = 'missing' AND path_like AND NOT in_code AND arrival <> 'never'
+WHERE outcome = 'missing' AND path_like AND NOT in_code AND arrival <> 'never'
   AND (written NOT LIKE '@~/%' OR level = 'user')
+GROUP BY path, line, rtrim(target, '.,;:!?)')

@@ -21,4 +21,4 @@
 SELECT path, line, written AS subject, '`' || written || '` is the fifth import in a chain, and is not followed' AS message,
        target AS whole_file
 FROM imports
-WHERE cause = 'too_deep' AND arrival <> 'never'
+WHERE agent = 'claude' AND cause = 'too_deep' AND arrival <> 'never'

@@ -2,7 +2,7 @@
 -- severity: warning
 -- summary: Imports that form a cycle
 -- mechanic: Each file loads once, so the import that closes a cycle does nothing, and the order of the
---   files depends on where the cycle is entered.
+--   files depends on where the cycle is entered. Gemini CLI sends the first file twice.
 -- fix: Remove this import, or put the name in backticks if it is only a mention.
 -- evidence: Recording imports/cycle-and-diamond.
 -- before CLAUDE.md:

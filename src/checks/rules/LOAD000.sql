@@ -10,4 +10,5 @@
 SELECT path, 1 AS line, name || ' does not load, because ' || reason AS message, path AS whole_file,
        culprit || ':' || culprit_line AS related
 FROM loads
-WHERE cause = 'unreadable'
+WHERE cause = 'unreadable' AND path NOT IN (SELECT culprit FROM loads WHERE cause = 'aborted')
+GROUP BY path

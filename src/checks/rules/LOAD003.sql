@@ -17,7 +17,7 @@
 -- after CLAUDE.md:
 --   @AGENTS.md
 WITH arriving AS (
-    SELECT lower(text) FROM instructions WHERE arrival <> 'never'
+    SELECT lower(text) FROM arrivals WHERE agent = 'claude' AND arrival <> 'never'
 ),
 -- Shadowed files whose text would make a difference.
 lost AS (

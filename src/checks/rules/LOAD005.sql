@@ -13,4 +13,4 @@
 --   { "permissions": { "deny": ["Read(.env)"] } }
 SELECT path, fault_line AS line, 'the whole of these ' || layer || ' settings is ignored, because ' || fault AS message
 FROM settings_files
-WHERE fault IS NOT NULL AND is_read
+WHERE agent = 'claude' AND fault IS NOT NULL AND is_read

@@ -15,7 +15,7 @@
 WITH miss AS (
     SELECT l.*, EXISTS (SELECT 1 FROM files r WHERE r.name = l.detail) AS is_taken
     FROM loads l JOIN files f USING (file_id)
-    WHERE l.cause = 'misnamed' AND coalesce(f.instructions, 1) > 0
+    WHERE l.agent = 'claude' AND l.cause = 'misnamed' AND coalesce(f.instructions, 1) > 0
       AND NOT EXISTS (SELECT 1 FROM loads o WHERE o.text_id = l.text_id AND o.agent = l.agent AND o.arrival <> 'never')
 )
 SELECT found_as AS path, 1 AS line, iif(is_taken, 'warning', 'error') AS severity,

@@ -9,4 +9,4 @@
 --   Indent with tabs.
 SELECT path, 1 AS line, name || ' is a link that leads nowhere' AS message, path AS whole_file
 FROM loads
-WHERE cause = 'broken_link'
+WHERE cause = 'broken_link' AND path NOT IN (SELECT culprit FROM loads WHERE cause = 'aborted')

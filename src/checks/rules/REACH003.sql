@@ -1,7 +1,7 @@
 -- id: REACH003
 -- severity: error
 -- summary: A file saved as UTF-16
--- mechanic: Claude Code decodes every file as UTF-8. UTF-16 arrives with a NUL between the letters, and
+-- mechanic: Every agent decodes a file as UTF-8. UTF-16 arrives with a NUL between the letters, and
 --   its imports are not found. Windows PowerShell's `>` writes this encoding.
 -- fix: Save the file as UTF-8.
 -- limits: Only UTF-16 with a byte-order mark is recognised. Other bytes that are not UTF-8 cost single characters, which is a warning.

@@ -24,6 +24,6 @@ SELECT path, min(line) AS line, pattern AS subject,
        'This would match: `' || (SELECT suggestion FROM scopes o WHERE o.file_id = s.file_id AND suggestion IS NOT NULL) || '`.' AS fix,
        path AS whole_file
 FROM scopes s
-WHERE cause = 'no_match' AND level NOT IN ('user', 'managed') AND instr(path, repo || '/') = 1
+WHERE agent = 'claude' AND cause = 'no_match' AND level NOT IN ('user', 'managed') AND instr(path, repo || '/') = 1
 GROUP BY file_id, agent
 HAVING count(flaw) = 0 AND (total(matches * NOT negated) = 0 OR level = 'project')

@@ -20,4 +20,4 @@ SELECT path, line, pattern AS subject,
        'the braces of this pattern exceed the rule''s budget of 1,000, so it matches nothing' AS message,
        iif(arrival = 'never', path, NULL) AS whole_file
 FROM scopes
-WHERE flaw = 'over_budget' AND coalesce(cause, 'no_match') = 'no_match'
+WHERE agent = 'claude' AND flaw = 'over_budget' AND coalesce(cause, 'no_match') = 'no_match'

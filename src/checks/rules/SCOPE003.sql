@@ -18,4 +18,4 @@
 SELECT path, line, pattern AS subject, '`' || pattern || '` has a `[` that is never closed, so it matches nothing' AS message,
        iif(arrival = 'never', path, NULL) AS whole_file
 FROM scopes
-WHERE flaw = 'unclosed_bracket' AND coalesce(cause, 'no_match') = 'no_match'
+WHERE agent = 'claude' AND flaw = 'unclosed_bracket' AND coalesce(cause, 'no_match') = 'no_match'

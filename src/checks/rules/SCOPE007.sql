@@ -21,7 +21,7 @@ WITH flawed AS (
         WHEN flaw = 'unquoted_list' THEN '"' || replace(replace(substr(pattern, 2, length(pattern) - 2), '"', ''), '''', '') || '"'
         WHEN flaw = 'literal_brackets' OR ltrim(suggestion, '/') = substr(pattern, 3) THEN suggestion END AS mended
     FROM scopes
-    WHERE flaw IN ('dot_slash', 'literal_brackets', 'unquoted_list') AND coalesce(cause, 'no_match') = 'no_match'
+    WHERE agent = 'claude' AND flaw IN ('dot_slash', 'literal_brackets', 'unquoted_list') AND coalesce(cause, 'no_match') = 'no_match'
 )
 SELECT path, line, pattern AS subject,
        '`' || pattern || '` ' || CASE flaw

@@ -18,5 +18,5 @@
 SELECT path, line, pattern AS subject, '`' || pattern || '` matches no file' AS message,
        'This would match: `' || suggestion || '`.' AS fix
 FROM scopes
-WHERE matches = 0 AND flaw IS NULL AND NOT negated AND arrival <> 'never'
+WHERE agent = 'claude' AND matches = 0 AND flaw IS NULL AND NOT negated AND arrival <> 'never'
   AND level NOT IN ('user', 'managed') AND instr(path, repo || '/') = 1

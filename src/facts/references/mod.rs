@@ -8,8 +8,8 @@ mod tree;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::model::{
-    Anchor, Arrival, CommandReference, Cue, Document, File, Level, Markup, PathMention,
-    PathReference, References, Resolution, Shape, Survey,
+    Anchor, CommandReference, Cue, Document, File, Level, Markup, PathMention, PathReference,
+    References, Resolution, Shape, Survey,
 };
 use crate::parse::manifests::Format;
 use crate::parse::mentions::{MOST_MENTIONS, is_placeholder, source_extension};
@@ -23,7 +23,7 @@ use tree::{Tree, split, upwards};
 pub fn resolve(workspace: &Workspace, files: &[File], surveys: &[Survey]) -> References {
     let loads = surveys.iter().flat_map(|survey| &survey.loads);
     let arriving: FxHashSet<_> =
-        loads.filter(|load| load.arrival() != Arrival::Never).map(|load| &load.path).collect();
+        loads.filter(|load| load.can_arrive()).map(|load| &load.path).collect();
     let tree = Tree { workspace };
     let (paths, manifests) = (Paths::new(tree), Manifests::new(tree));
     let mut languages = FxHashMap::default();

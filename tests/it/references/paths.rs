@@ -183,7 +183,8 @@ fn only_the_projects_own_arriving_prose_is_searched() {
     ]);
     let files: Vec<_> =
         sandbox.findings(RULE).iter().map(|found| sandbox.relative(&found["path"])).collect();
-    assert_eq!(files, ["notes.md"]);
+    // Claude Code does not read this AGENTS.md, but Codex does.
+    assert_eq!(files, ["AGENTS.md", "notes.md"]);
 }
 
 #[test]

@@ -1,0 +1,260 @@
+//! Gemini CLI in a trusted folder, as recorded. docs/agents.md has the behaviour in words.
+
+mod expand;
+mod imports;
+mod reads;
+mod settings;
+
+use std::cell::RefCell;
+use std::path::{Path, PathBuf};
+use std::rc::Rc;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use self::expand::Expansion;
+use self::reads::{CUT_NOTICE, LARGEST_RESULT};
+use self::settings::{Choices, DEFAULT_NAME};
+use super::ledger::Ledger;
+use super::reader::{Reader, defer, has_own_files, refuse};
+use super::{Context, Loader, Sent};
+use crate::model::{Agent, Cause, Level, Load, Refusal, Role, Survey};
+use crate::parse::claude_markdown::is_space;
+use crate::parse::gemini_imports::Scan;
+use crate::workspace::Workspace;
+
+const SLIPS: &[(&str, &str)] = &[
+    (DEFAULT_NAME, DEFAULT_NAME),
+    ("GEMINI.local.md", DEFAULT_NAME),
+    (".gemini/GEMINI.md", DEFAULT_NAME),
+];
+/// What stands between a file's text and the instructions that its reading brings, and after them.
+const OPENING: &str = "\n\n--- Newly Discovered Project Context ---\n";
+const CLOSING: &str = "\n--- End Project Context ---";
+
+pub struct Gemini;
+
+impl Loader for Gemini {
+    fn is_used(&self, workspace: &Workspace, start: &Path) -> bool {
+        let paths = [
+            ".gemini/settings.json",
+            ".gemini/GEMINI.md",
+            "GEMINI.local.md",
+            "gemini.md",
+            "Gemini.md",
+        ];
+        has_own_files(workspace, start, &[DEFAULT_NAME], &paths)
+    }
+
+    fn context(&self, workspace: &Workspace, start: &Path, reads: &[PathBuf]) -> Context {
+        let reader = Reader::new(workspace, start, Agent::Gemini);
+        let session = Session::new(&reader);
+        let mut loaded = session.launch();
+        let launch =
+            loaded.iter().filter_map(|load| session.sent(load, session.choices.is_flat)).collect();
+        Context {
+            launch,
+            on_demand: reads.iter().flat_map(|file| session.read(file, &mut loaded)).collect(),
+        }
+    }
+
+    fn survey(&self, workspace: &Workspace, start: &Path) -> Survey {
+        Session::new(&Reader::new(workspace, start, Agent::Gemini)).survey()
+    }
+}
+
+/// One run of Gemini CLI.
+struct Session<'a> {
+    reader: &'a Reader<'a>,
+    choices: Choices,
+    scans: RefCell<FxHashMap<u128, Rc<Scan>>>,
+    ignore_files: reads::IgnoreFiles,
+}
+
+impl<'a> Session<'a> {
+    fn new(reader: &'a Reader<'a>) -> Self {
+        Self {
+            reader,
+            choices: Choices::read(reader),
+            scans: RefCell::default(),
+            ignore_files: RefCell::default(),
+        }
+    }
+
+    /// The files found at launch in the order sent, without their imports.
+    fn launch(&self) -> Vec<Load> {
+        let (reader, choices) = (self.reader, &self.choices);
+        let by_path =
+            |load: &Load| load.found_as.to_string_lossy().encode_utf16().collect::<Vec<_>>();
+        let mut loads = choices
+            .home
+            .as_ref()
+            .map_or(Vec::new(), |home| reader.all_of(home, &choices.names, Level::User));
+        loads = self.unseen(loads, &[]);
+        let globals = loads.len();
+
+        let mut extensions = Vec::new();
+        for (path, is_enabled) in choices.extension_files(reader) {
+            let mut own = Vec::from_iter(reader.open(path, Role::Memory, Level::User));
+            if !is_enabled {
+                refuse(
+                    &mut own,
+                    &Refusal::new(Cause::Disabled, "its extension is disabled for this folder"),
+                );
+            }
+            extensions.extend(own);
+        }
+        extensions.sort_by_cached_key(by_path);
+        loads.extend(self.unseen(extensions, &loads));
+
+        let chains = choices.folders.iter().flat_map(|folder| self.files_down_to(folder, folder));
+        let mut project = self.unseen(chains.collect(), &loads);
+        project.sort_by_cached_key(by_path);
+        loads.extend(project);
+
+        if let Some(folder) = choices.private_folder(reader) {
+            let notes = reader.open(folder.join("MEMORY.md"), Role::AutoMemory, Level::User);
+            let private = notes.map_or_else(
+                || reader.all_of(&folder, &choices.names, Level::User),
+                |notes| vec![notes],
+            );
+            loads.splice(globals..globals, self.unseen(private, &loads));
+        }
+        loads
+    }
+
+    /// The files from the boundary of `top` down to `folder`, which is `top` or lies below it.
+    fn files_down_to(&self, top: &Path, folder: &Path) -> Vec<Load> {
+        let boundary = self.reader.chain(top, &self.choices.markers)[0];
+        let is_searched = |above: &&Path| {
+            above.starts_with(boundary) && Some(*above) != self.choices.home.as_deref()
+        };
+        let folders: Vec<_> = folder.ancestors().take_while(is_searched).collect();
+        let files = |above: &&Path| {
+            self.reader.all_of(above, &self.choices.names, Level::of(above, self.reader.start))
+        };
+        folders.iter().rev().flat_map(files).collect()
+    }
+
+    /// Those of `loads` that are not one of `known`, or an earlier one, under another name.
+    fn unseen(&self, loads: Vec<Load>, known: &[Load]) -> Vec<Load> {
+        let hash = |load: &Load| load.source.as_ref().map(|source| source.hash);
+        let is_same = |one: &Load, other: &Load| {
+            let is_hard_link = || same_file::is_same_file(&one.path, &other.path).unwrap_or(false);
+            one.path == other.path
+                || (hash(one).is_some() && hash(one) == hash(other) && is_hard_link())
+        };
+        let mut new: Vec<Load> = Vec::new();
+        for load in loads {
+            if !known.iter().chain(&new).any(|other| is_same(&load, other)) {
+                new.push(load);
+            }
+        }
+        new
+    }
+
+    fn sent(&self, load: &Load, is_flat: bool) -> Option<Sent> {
+        let text = self.expand(load.clone(), is_flat, usize::MAX).text;
+        Some(text.trim_matches(is_space))
+            .filter(|text| !text.is_empty())
+            .map(|text| Sent::of(load, text.to_owned()))
+    }
+
+    /// What reading `file` brings. Files count as `loaded` even if the cut takes all of them.
+    fn read(&self, file: &Path, loaded: &mut Vec<Load>) -> Vec<Sent> {
+        let probe = self.reader.workspace.probe(file);
+        let top = self
+            .readable_under(&probe.real, false)
+            .filter(|_| probe.is_file() && !self.is_ignored(file, false));
+        let Some((top, shown)) = top.and_then(|top| Some((top, self.shown_size(&probe.real)?)))
+        else {
+            return Vec::new();
+        };
+        let new = self.unseen(self.files_down_to(top, probe.real.parent().unwrap_or(top)), loaded);
+        let mut sent: Vec<_> = new.iter().filter_map(|load| self.sent(load, false)).collect();
+        loaded.extend(new);
+
+        let (mut used, mut starts) = (shown + OPENING.len(), Vec::new());
+        for one in &sent {
+            starts.push(used + heading_size(&one.path));
+            used += 2 * heading_size(&one.path) + "End of ".len() + one.text.len() + 2;
+        }
+        if used + CLOSING.len() - 2 > LARGEST_RESULT {
+            for (one, start) in sent.iter_mut().zip(starts) {
+                one.text.truncate(
+                    one.text
+                        .floor_char_boundary((LARGEST_RESULT - CUT_NOTICE).saturating_sub(start)),
+                );
+            }
+        }
+        sent.retain(|one| !one.text.is_empty());
+        sent
+    }
+
+    fn survey(&self) -> Survey {
+        let (reader, choices) = (self.reader, &self.choices);
+        let launch = self.launch();
+        let mut expansions: Vec<Expansion> = launch
+            .iter()
+            .map(|load| self.expand(load.clone(), choices.is_flat, usize::MAX))
+            .collect();
+        let mut passed_over = reader.near_misses(SLIPS);
+        passed_over.extend(choices.named_in_vain(reader));
+        passed_over.extend(reader.left_behind("GEMINI_CLI_HOME", ".gemini", &choices.names));
+        let listed = reader.other_folders(&choices.names).into_iter().map(|folder| &folder.path);
+        for folder in listed
+            .chain(reader.workspace.inventory().unlisted())
+            .filter(|folder| !folder.ends_with(".gemini"))
+        {
+            let mut loads =
+                self.unseen(reader.all_of(folder, &choices.names, Level::Nested), &launch);
+            if !choices.folders.iter().any(|top| folder.starts_with(top)) {
+                refuse(&mut loads, &reader.outside_start());
+            } else if !loads.is_empty() && self.readable_under(folder, true).is_none() {
+                let reason = "Gemini CLI refuses to read the files of this ignored folder, and only a read would bring it";
+                refuse(&mut loads, &Refusal::new(Cause::Ignored, reason));
+            }
+            defer(&mut loads, folder);
+            expansions.extend(loads.into_iter().map(|load| {
+                let room = LARGEST_RESULT
+                    - CUT_NOTICE
+                    - OPENING.len()
+                    - heading_size(&load.found_as).min(LARGEST_RESULT / 2);
+                self.expand(load, false, room)
+            }));
+        }
+        let boundary = reader.chain(reader.start, &choices.markers)[0];
+        let reason = format!(
+            "it lies above {}, where Gemini CLI stops searching",
+            reader.workspace.name(boundary)
+        );
+        for folder in boundary.ancestors().skip(1) {
+            let mut loads = reader.all_of(folder, &[DEFAULT_NAME], Level::Ancestor);
+            refuse(&mut loads, &Refusal::new(Cause::Elsewhere, &reason));
+            passed_over.extend(loads);
+        }
+
+        let mut ledger = Ledger::new(reader.workspace);
+        ledger.extend(expansions.iter().flat_map(|expansion| &expansion.loads).cloned());
+        ledger.extend(passed_over);
+        let (mut imports, mut done) = (Vec::new(), FxHashSet::default());
+        for expansion in &expansions {
+            for (index, load) in
+                expansion.loads.iter().enumerate().filter(|(_, load)| load.refusal().is_none())
+            {
+                if done.insert(&load.path) {
+                    let steps: Vec<_> =
+                        expansion.steps.iter().filter(|step| step.holder == index).collect();
+                    imports.extend(self.imports_of(load, &steps, &mut ledger));
+                }
+            }
+        }
+        let mut survey = Survey { imports, ..reader.finish(ledger) };
+        choices.record(&mut survey);
+        survey
+    }
+}
+
+/// The bytes of the line that names a file before its text.
+fn heading_size(path: &Path) -> usize {
+    "--- Context from:  ---\n".len() + path.as_os_str().len()
+}

@@ -1,0 +1,73 @@
+//! pi, as recorded. docs/agents.md has the behaviour in words.
+
+use std::path::{Path, PathBuf};
+
+use super::ledger::Ledger;
+use super::reader::{Reader, has_own_files, plain_context, refuse};
+use super::{Context, Loader};
+use crate::model::{Agent, Cause, Level, Load, Refusal, Survey};
+use crate::workspace::Workspace;
+use crate::workspace::git::Checkout;
+
+const NAMES: [&str; 5] = ["AGENTS.override.md", "AGENTS.md", "AGENTS.MD", "CLAUDE.md", "CLAUDE.MD"];
+const SLIPS: &[(&str, &str)] = &[("agents.md", "AGENTS.md"), (".pi/AGENTS.md", "AGENTS.md")];
+
+pub struct Pi;
+
+impl Loader for Pi {
+    fn is_used(&self, workspace: &Workspace, start: &Path) -> bool {
+        has_own_files(workspace, start, &[], &[".pi"])
+    }
+
+    fn context(&self, workspace: &Workspace, start: &Path, reads: &[PathBuf]) -> Context {
+        plain_context(&launch(&Reader::new(workspace, start, Agent::Pi)), reads)
+    }
+
+    fn survey(&self, workspace: &Workspace, start: &Path) -> Survey {
+        let reader = Reader::new(workspace, start, Agent::Pi);
+        let mut ledger = Ledger::new(workspace);
+        ledger.extend(launch(&reader));
+        ledger.extend(reader.near_misses(SLIPS));
+        ledger.extend(reader.left_behind("PI_CODING_AGENT_DIR", ".pi/agent", &NAMES));
+        for folder in reader.other_folders(&NAMES) {
+            let mut loads = first_in(&reader, &folder.path, Level::Nested);
+            refuse(&mut loads, &reader.not_started_in(&folder.path));
+            ledger.extend(loads);
+        }
+        let imports = reader.unexpanded_imports(&mut ledger);
+        Survey { imports, ..reader.finish(ledger) }
+    }
+}
+
+/// The user's file, then one for each folder from the top of the file system down.
+fn launch(reader: &Reader) -> Vec<Load> {
+    let personal = reader.personal_folder("PI_CODING_AGENT_DIR", ".pi/agent");
+    let mut loads = personal.map_or(Vec::new(), |folder| first_in(reader, &folder, Level::User));
+    let (global, checkout) = (loads.len(), Checkout::around(reader.workspace, reader.start));
+    let mut twin = None;
+    // From the start folder up, because of a file with two names the lower one counts.
+    for folder in reader.start.ancestors() {
+        let mut own = first_in(reader, folder, Level::of(folder, reader.start));
+        let chosen =
+            own.iter().find(|load| load.source.is_some()).map(|load| load.found_as.clone());
+        if chosen.is_some() && chosen == twin {
+            let reason =
+                "it lies in the main checkout around this worktree, which has its own copy";
+            refuse(&mut own, &Refusal::new(Cause::MainCheckout, reason));
+        }
+        if let Some(checkout) = checkout.as_ref().filter(|checkout| checkout.root == folder) {
+            twin = chosen.and_then(|path| Some(checkout.main_root.join(path.file_name()?)));
+        }
+        own.retain(|load| {
+            !loads.iter().any(|known| known.path == load.path && known.refusal().is_none())
+        });
+        loads.splice(global..global, own);
+    }
+    loads
+}
+
+fn first_in(reader: &Reader, folder: &Path, level: Level) -> Vec<Load> {
+    let mut loads = reader.all_of(folder, &NAMES, level);
+    reader.hide_after(&mut loads, |load| load.source.is_some());
+    loads
+}

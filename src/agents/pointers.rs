@@ -1,0 +1,102 @@
+//! `@path` text that names a file without bringing it in.
+
+use std::ops::Range;
+use std::path::{Path, PathBuf};
+
+use super::ledger::Ledger;
+use super::reader::Reader;
+use crate::model::{Cause, Fate, Import, Load, Obstacle, Outcome, Place, Refusal, Role, Source};
+use crate::parse::claude_markdown::{self, without_forgiven_punctuation};
+use crate::text::secrets::redact;
+
+impl Reader<'_> {
+    /// The file that `path` names for a person who reads it in `load`.
+    pub fn meant_by(&self, load: &Load, path: &str) -> PathBuf {
+        self.workspace.resolve(path, load.found_as.parent().unwrap_or(&load.found_as))
+    }
+
+    /// The import at `span` of `source`, the text of `load`.
+    pub fn import(
+        &self,
+        load: &Load,
+        source: &Source,
+        span: Range<usize>,
+        named: &Path,
+        outcome: Outcome,
+    ) -> Import {
+        let target = self.workspace.probe(named).real;
+        Import {
+            file: load.path.clone(),
+            line: source.lines.number_at(span.start),
+            written: source.text[span].to_owned(),
+            external: !target.starts_with(self.workspace.root()),
+            ignored: outcome != Outcome::Loaded && self.workspace.is_ignored(&target, false),
+            target,
+            outcome,
+            cause: None,
+            obstacle: None,
+            in_code: false,
+            path_like: true,
+            suggestion: None,
+            candidates: 0,
+        }
+    }
+
+    /// Notes the target of an import that failed for `why`, unless it is known already.
+    pub fn lose_target(&self, ledger: &mut Ledger, holder: &Load, import: &Import, why: &str) {
+        let place = Place { path: import.file.clone(), line: import.line };
+        let (written, name) = (redact(&import.written), self.workspace.name(&holder.found_as));
+        let reason =
+            format!("`{written}` on line {} of {name} does not bring it in: {why}", import.line);
+        let refusal =
+            Refusal::new(import.cause.unwrap_or(Cause::NotImported), reason).by(place.clone());
+        let (target, fate) = (import.target.clone(), Fate::Never(refusal));
+        let load = Load::new(target.clone(), target, Role::Import, holder.level, fate);
+        ledger.add(Load { importer: Some(place), hops: holder.hops.saturating_add(1), ..load });
+    }
+
+    /// For an agent that has no imports: each `@path` in the ledger's files that Claude Code would follow.
+    pub fn unexpanded_imports(&self, ledger: &mut Ledger) -> Vec<Import> {
+        let is_sent = |load: &&Load| load.role != Role::Setting && load.can_arrive();
+        let holders: Vec<_> = ledger.loads().iter().filter(is_sent).cloned().collect();
+        let mut imports = Vec::new();
+        for (load, source) in
+            holders.iter().filter_map(|load| Some((load, load.source.as_deref()?)))
+        {
+            let names_file =
+                |path: &str| self.workspace.probe(&self.meant_by(load, path)).is_file();
+            // Most files have no such `@`, and are spared the Markdown parse.
+            let mut attempts = crate::parse::import_attempts::attempts(&source.text);
+            let is_bare =
+                |at: usize| !source.text[..at].ends_with(|c: char| c == '`' || c.is_alphanumeric());
+            if !attempts.any(|attempt| {
+                is_bare(attempt.at) && attempt.readings.iter().any(|r| names_file(&r.path))
+            }) {
+                continue;
+            }
+            let scan = claude_markdown::scan(&source.text, 0);
+            let mut written: Vec<_> =
+                scan.imports.iter().filter(|import| names_file(&import.path)).collect();
+            written.retain(|import| scan.obstacle_at(import.span.start).is_none());
+            written.sort_by_key(|import| import.span.start);
+            written.dedup_by_key(|import| import.span.start);
+            for one in written {
+                let length = without_forgiven_punctuation(&source.text[one.span.clone()]).len();
+                let (span, named) =
+                    (one.span.start..one.span.start + length, self.meant_by(load, &one.path));
+                let import = Import {
+                    obstacle: Some(Obstacle::Unsupported),
+                    ..self.import(load, source, span, &named, Outcome::Overlooked)
+                };
+                self.lose_target(
+                    ledger,
+                    load,
+                    &import,
+                    &format!("{} has no imports", self.agent.title()),
+                );
+                imports.push(import);
+            }
+        }
+        imports
+    }
+}

@@ -1,0 +1,100 @@
+//! Chooses the agents to model, and makes their surveys fit together.
+
+use std::cell::LazyCell;
+use std::path::Path;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+use strum::VariantArray;
+
+use super::claude::Denials;
+use super::ledger::holds_credentials;
+use super::loader;
+use crate::model::{Agent, Fate, Level, Load, Refusal, Role, Survey};
+use crate::workspace::Workspace;
+
+/// The surveys of the agents that the user `asked` for, else of those that the project has `configured`,
+/// else of those that it uses. The first one leads: it has an entry for every file that any of them knows.
+pub fn surveys(
+    workspace: &Workspace,
+    start: &Path,
+    asked: &[Agent],
+    configured: &[Agent],
+) -> Vec<Survey> {
+    let mut agents = if asked.is_empty() { configured } else { asked }.to_vec();
+    if agents.is_empty() {
+        agents.extend(
+            Agent::VARIANTS.iter().filter(|&&agent| loader(agent).is_used(workspace, start)),
+        );
+    }
+    let mut seen = FxHashSet::default();
+    agents.retain(|&agent| seen.insert(agent));
+
+    // Claude Code's survey finds the files of every tool, so it serves even where nobody asked for it.
+    let mut claude = loader(Agent::Claude).survey(workspace, start);
+    let others = agents.iter().filter(|&&agent| agent != Agent::Claude);
+    let mut surveys: Vec<_> = others.map(|&agent| loader(agent).survey(workspace, start)).collect();
+    if surveys.is_empty() {
+        return vec![claude];
+    }
+    withhold(workspace, start, &claude, &mut surveys, !asked.is_empty());
+    let mut unasked = Vec::new();
+    match agents.iter().position(|&agent| agent == Agent::Claude) {
+        Some(place) => surveys.insert(place, claude),
+        None => unasked.extend(
+            claude
+                .loads
+                .extract_if(.., |load| load.level >= Level::Ancestor && load.role != Role::Setting),
+        ),
+    }
+    if let Some((lead, others)) = surveys.split_first_mut() {
+        let mut known: FxHashSet<_> = lead.loads.iter().map(|load| &load.path).collect();
+        let all = others.iter().flat_map(|survey| &survey.loads).chain(&unasked);
+        let missing: Vec<_> = all
+            .filter(|load| known.insert(&load.path))
+            .map(|load| unread(load, lead.agent))
+            .collect();
+        lead.loads.extend(missing);
+    }
+    surveys
+}
+
+/// Drops the text that a repository could otherwise have indexed just by pointing to it in the name of
+/// an agent that nobody here runs: credentials, what Claude Code may not read, and, unless the user
+/// asked for that agent, anything outside the repository.
+fn withhold(
+    workspace: &Workspace,
+    start: &Path,
+    claude: &Survey,
+    others: &mut [Survey],
+    is_asked: bool,
+) {
+    let known: FxHashMap<_, _> = claude.loads.iter().map(|load| (&load.path, load)).collect();
+    let denials = LazyCell::new(|| Denials::new(workspace, start));
+    for survey in others {
+        let mut withheld = FxHashSet::default();
+        for load in &mut survey.loads {
+            let in_claude = known.get(&load.path);
+            load.is_denied =
+                in_claude.map_or_else(|| denials.covers(&load.path), |known| known.is_denied);
+            let is_outside = load.level != Level::User && !load.path.starts_with(workspace.root());
+            let is_pointed_to = load.role == Role::Import || load.path != load.found_as;
+            let is_private = holds_credentials(&load.path)
+                || (is_outside && !is_asked)
+                || (is_pointed_to && load.is_denied);
+            if is_private && in_claude.is_none_or(|known| known.source.is_none()) {
+                (load.source, load.losses, load.scope) = (None, Vec::new(), None);
+                withheld.insert(load.path.clone());
+            }
+        }
+        survey.imports.retain(|import| !withheld.contains(&import.file));
+    }
+}
+
+/// Another agent's `load`, as `agent` treats it.
+pub fn unread(load: &Load, agent: Agent) -> Load {
+    let is_only_named = load.role == Role::Import && load.refusal().is_some();
+    let role = if is_only_named { Role::Import } else { Role::Foreign };
+    let fate = Fate::Never(Refusal::foreign(agent));
+    let unread = Load::new(load.path.clone(), load.found_as.clone(), role, load.level, fate);
+    Load { source: load.source.clone(), is_denied: load.is_denied, ..unread }
+}

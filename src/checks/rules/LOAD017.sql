@@ -1,0 +1,16 @@
+-- id: LOAD017
+-- severity: error
+-- agents: codex, gemini
+-- summary: A settings file that Codex or Gemini CLI cannot read
+-- mechanic: Codex stops at invalid TOML or a key of the wrong type. Gemini CLI's settings are JSON, in
+--   which comments are allowed and trailing commas are not.
+-- fix: Mend the fault.
+-- limits: Only the types of the keys that bear on instructions are checked.
+-- evidence: Seen with Codex CLI; Gemini CLI recording names/may-be-a-path.
+-- before .codex/config.toml:
+--   project_doc_fallback_filenames = "CLAUDE.md"
+-- after .codex/config.toml:
+--   project_doc_fallback_filenames = ["CLAUDE.md"]
+SELECT path, fault_line AS line, title || ' cannot use these ' || layer || ' settings, because ' || fault AS message
+FROM settings_files JOIN agents USING (repo, agent)
+WHERE agent IN ('codex', 'gemini') AND fault IS NOT NULL

@@ -1,0 +1,86 @@
+//! The comma-separated patterns of Cursor's `globs` and Copilot's `applyTo`. Both dialects are known
+//! only from documentation, so a pattern with two plausible readings matches by either.
+
+use super::globs::{
+    BRACE_BUDGET, MOST_PATTERNS, expand_braces, gitignore_glob, groups_as_braces,
+    split_outside_braces,
+};
+use crate::model::{Field, Pattern, Source};
+
+/// Whose patterns they are.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Dialect {
+    /// A pattern without a slash matches at any depth.
+    Cursor,
+    /// Every pattern starts at the root.
+    Copilot,
+}
+
+/// The patterns in `field`, whether or not the frontmatter around it is valid YAML.
+pub fn patterns(field: &Field, source: &Source, dialect: Dialect) -> Vec<Pattern> {
+    let raw = &source.text[field.span.clone()];
+    let values: Vec<&str> = match &field.strings[..] {
+        [] => raw.lines().filter_map(|line| line.split(" #").next()).collect(),
+        strings => strings.iter().flat_map(|string| string.lines()).collect(),
+    };
+    let items = values.into_iter().map(str::trim).flat_map(|value| {
+        let value = value.strip_prefix("- ").unwrap_or(value);
+        split_outside_braces(
+            value.strip_prefix('[').and_then(|list| list.strip_suffix(']')).unwrap_or(value),
+        )
+    });
+    let written = items
+        .map(|item| item.trim().trim_matches(['"', '\'']))
+        .filter(|item| !matches!(*item, "" | "null" | "~") && !item.starts_with('#'));
+    let mut budget = BRACE_BUDGET;
+    let pattern = |written: &str| {
+        let plain = written.strip_prefix("./").unwrap_or(written);
+        let mut readings = vec![plain.to_owned()];
+        readings.extend(plain.contains('[').then(|| plain.replace('[', "[[]")));
+        readings.extend(plain.contains('(').then(|| groups_as_braces(plain)));
+        readings.extend(plain.contains("**.").then(|| plain.replace("**.", "**/*.")));
+        let choices = readings
+            .iter()
+            .flat_map(|one| expand_braces(one, &mut budget).unwrap_or(vec!["**".into()]));
+        let globs = choices.filter_map(|choice| {
+            let is_anchored = dialect == Dialect::Copilot && !choice.starts_with(['/', '!']);
+            gitignore_glob(&if is_anchored { format!("/{choice}") } else { choice }).ok()?
+        });
+        let line = source.lines.number_at(field.span.start + raw.find(written).unwrap_or(0));
+        Pattern { written: written.to_owned(), line, globs: globs.collect(), flaw: None }
+    };
+    written.take(MOST_PATTERNS).map(pattern).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::parse::{frontmatter, globs::Matcher};
+
+    fn matches(value: &str, dialect: Dialect, path: &str) -> bool {
+        let source = Source::from_text(&format!("---\nglobs:{value}\n---\n"));
+        let patterns = patterns(&frontmatter::parse(&source).unwrap().fields[0], &source, dialect);
+        Matcher::new(patterns.iter().flat_map(|pattern| &pattern.globs)).covering(path).is_some()
+    }
+
+    #[test]
+    fn every_way_of_writing_two_patterns_is_understood() {
+        for value in [
+            " *.py, *.ts",
+            " \"*.py\", \"*.ts\"",
+            " [*.py, *.ts]",
+            "\n  - *.py\n  - *.ts",
+            " '*.{py,ts}'",
+        ] {
+            assert!(matches(value, Dialect::Cursor, "a/b.ts"), "{value}");
+            assert!(!matches(value, Dialect::Cursor, "a/b.rs"), "{value}");
+        }
+    }
+
+    #[test]
+    fn copilot_does_not_recurse() {
+        assert!(matches(" '*.py'", Dialect::Copilot, "b.py"));
+        assert!(!matches(" '*.py'", Dialect::Copilot, "a/b.py"));
+        assert!(matches(" app/[id]/(auth)/**", Dialect::Copilot, "app/[id]/(auth)/page.tsx"));
+    }
+}
