@@ -70,6 +70,11 @@ pub enum Command {
         /// The shell
         shell: clap_complete::Shell,
     },
+    /// Write the man pages
+    Man {
+        /// The folder for them, such as ~/.local/share/man/man1
+        folder: PathBuf,
+    },
 }
 
 /// Which project to look at, and how to judge it.

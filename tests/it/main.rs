@@ -6,6 +6,7 @@ mod case;
 mod claims;
 mod cli;
 mod conformance;
+mod docs;
 mod events;
 mod fixes;
 mod history;

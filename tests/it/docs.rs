@@ -1,0 +1,153 @@
+//! The manual and the examples, run as they are written.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use pulldown_cmark::{CodeBlockKind, Event, Parser, Tag};
+
+use crate::sandbox::Sandbox;
+
+fn in_project(path: &str) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join(path)
+}
+
+/// A sandbox whose project is a copy of one of the examples.
+fn example(name: &str) -> Sandbox {
+    let (sandbox, source) =
+        (Sandbox::with(&[("../home/code/README", "")]), in_project("examples").join(name));
+    for file in walkdir::WalkDir::new(&source)
+        .into_iter()
+        .flatten()
+        .filter(|entry| entry.file_type().is_file())
+    {
+        sandbox.write(
+            file.path().strip_prefix(&source).unwrap().to_str().unwrap(),
+            fs::read(file.path()).unwrap(),
+        );
+    }
+    sandbox
+}
+
+fn pages() -> Vec<PathBuf> {
+    let docs = fs::read_dir(in_project("docs")).unwrap().map(|entry| entry.unwrap().path());
+    let pages = docs.chain(["README.md", "CONTRIBUTING.md", "CHANGELOG.md"].map(in_project));
+    pages.filter(|page| page.extension().is_some_and(|found| found == "md")).collect()
+}
+
+/// The text of each fence in `language`, with its page.
+fn fences(language: &str) -> Vec<(PathBuf, String)> {
+    let of_page = |page: PathBuf| {
+        let text = fs::read_to_string(&page).unwrap();
+        let events: Vec<_> = Parser::new(&text).collect();
+        let fences = events.windows(2).filter_map(|pair| match pair {
+            [Event::Start(Tag::CodeBlock(CodeBlockKind::Fenced(name))), Event::Text(code)]
+                if &**name == language =>
+            {
+                Some(code.to_string())
+            }
+            _ => None,
+        });
+        fences.map(|code| (page.clone(), code)).collect::<Vec<_>>()
+    };
+    pages().into_iter().flat_map(of_page).collect()
+}
+
+/// Runs a line that calls whyrule in the broken example, and returns all that it printed.
+fn run_line(sandbox: &Sandbox, line: &str) -> Option<String> {
+    let line = line
+        .strip_prefix("whyrule")
+        .or(line.strip_prefix("cargo run --").filter(|rest| rest.starts_with(' ')))?;
+    let words =
+        shlex::split(&line.replace("~/", "../home/").replace("examples/broken", ".")).unwrap();
+    let arguments: Vec<_> = words
+        .iter()
+        .map(String::as_str)
+        .take_while(|word| !matches!(*word, ">" | "|" | "&&"))
+        .collect();
+    let run = sandbox.run(&arguments);
+    assert!(
+        run.code >= 0 && !run.stderr.starts_with("error:") && !run.stderr.contains("panicked"),
+        "whyrule{line}: {run:?}"
+    );
+    Some(run.stdout + &run.stderr)
+}
+
+#[test]
+fn each_command_in_the_manual_runs() {
+    let ran = fences("sh").into_iter().map(|(_, code)| {
+        let sandbox = example("broken");
+        code.replace("\\\n", " ").lines().filter_map(|line| run_line(&sandbox, line)).count()
+    });
+    assert!(ran.sum::<usize>() > 15);
+}
+
+#[test]
+fn each_transcript_in_the_manual_is_what_is_printed() {
+    for (page, transcript) in fences("console") {
+        let sandbox = example("broken");
+        for (command, shown) in transcript.split("$ ").filter_map(|step| step.split_once('\n')) {
+            let printed = run_line(&sandbox, command).unwrap_or_default();
+            assert!(
+                shown.split("...\n").all(|part| printed.contains(part.trim_end())),
+                "{}: {command}\n{printed}",
+                page.display()
+            );
+        }
+    }
+}
+
+#[test]
+fn the_ten_queries_return_rows() {
+    let sandbox = example("broken");
+    sandbox.run(&["index"]);
+    let queries: Vec<_> =
+        fences("sql").into_iter().filter(|(page, _)| page.ends_with("sql.md")).collect();
+    assert_eq!(queries.len(), 10);
+    for (_, query) in queries {
+        assert!(sandbox.json(&["sql", &query])[0].is_object(), "{query}");
+    }
+}
+
+#[test]
+fn each_configuration_in_the_manual_is_accepted() {
+    for (page, config) in
+        fences("toml").into_iter().filter(|(page, _)| page.ends_with("adoption.md"))
+    {
+        let run = example("clean").write(".whyrule.toml", config).run(&[]);
+        assert_eq!((run.code, run.stderr.as_str()), (0, ""), "{}", page.display());
+    }
+}
+
+#[test]
+fn each_link_in_the_manual_leads_somewhere() {
+    for page in pages() {
+        for event in Parser::new_ext(
+            &fs::read_to_string(&page).unwrap(),
+            pulldown_cmark::Options::ENABLE_TABLES,
+        ) {
+            if let Event::Start(Tag::Link { dest_url, .. } | Tag::Image { dest_url, .. }) = event {
+                let target = page.parent().unwrap().join(dest_url.split('#').next().unwrap());
+                assert!(
+                    dest_url.contains("://") || target.exists(),
+                    "{}: {dest_url}",
+                    page.display()
+                );
+            }
+        }
+    }
+}
+
+#[test]
+fn the_page_of_rules_is_fresh() {
+    let printed = Sandbox::empty().run(&["rules", "--markdown"]).stdout;
+    let is_fresh = printed == fs::read_to_string(in_project("docs/rules.md")).unwrap();
+    assert!(is_fresh, "run: cargo run -- rules --markdown > docs/rules.md");
+}
+
+#[test]
+fn the_clean_example_is_silent_and_the_broken_one_is_not() {
+    assert_eq!(example("clean").briefly(&[]), [""; 0]);
+    let broken = example("broken");
+    insta::assert_snapshot!("check", broken.run(&["--agent", "claude"]).stdout);
+    insta::assert_snapshot!("list", broken.run(&["list", "--agent", "claude"]).stdout);
+}
