@@ -50,6 +50,14 @@ impl Outcome {
 
 /// Runs the command that `words` spell, the program's name first.
 pub fn run(words: Vec<OsString>) -> Outcome {
+    // This runs after every edit, and describing all commands to the parser would be a tenth of its time.
+    if words.get(1..).is_some_and(|rest| rest == ["hook"]) {
+        return Outcome::Hook {
+            whyrule: Box::new(Whyrule::new(Environment::current())),
+            event: None,
+            least: None,
+        };
+    }
     let words = arguments::with_default_command(words);
     let arguments = match Arguments::try_parse_from(&words) {
         Ok(arguments) => arguments,
@@ -99,6 +107,10 @@ fn dispatch(command: Command, whyrule: &Whyrule, console: &Console) -> Result<Ou
         Command::Constraints(constraints) => constraints.run(whyrule, console),
         Command::Share(share) => share.run(whyrule, console),
         Command::Hook(_) | Command::Mcp(_) => Ok(Outcome::Success),
+        Command::Man { folder } => std::fs::create_dir_all(&folder)
+            .and_then(|()| clap_mangen::generate_to(Arguments::command(), &folder))
+            .map(|()| Outcome::Success)
+            .map_err(|error| crate::model::Error::at(folder, error)),
         Command::Completions { shell } => {
             let mut script = Vec::new();
             clap_complete::generate(shell, &mut Arguments::command(), "whyrule", &mut script);

@@ -176,7 +176,10 @@ impl Whyrule {
                     "no repository at or under this path is in the store",
                 ));
             }
-            forgotten.iter().try_for_each(|stored| database.remove(stored))?;
+            forgotten
+                .iter()
+                .inspect(|stored| location.unwatch(stored))
+                .try_for_each(|stored| database.remove(stored))?;
             let _one_search_writer = location.lock("search", Patience::Wait)?;
             search::rebuild(database, &location.search_folder())?;
             database.scrub()?;

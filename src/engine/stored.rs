@@ -88,7 +88,8 @@ impl Whyrule {
 
     pub(super) fn publish(&self, database: &Database, analysis: &Analysis) -> Result<()> {
         self.note(analysis.problems.iter().cloned());
-        database.publish(&analysis.publication())
+        database.publish(&analysis.publication())?;
+        self.location().map(|location| location.watch(&analysis.snapshot))
     }
 
     /// Refreshes the projects that hooks have marked, and the stored one around `start`.

@@ -60,19 +60,14 @@ impl Whyrule {
             return Ok(Alert::default());
         }
 
-        let database = self.open_at_once();
         let is_manifest = is_manifest(&written) || written.ends_with(config::FILE_NAME);
-        if !is_named
-            && !is_manifest
-            && database
-                .as_ref()
-                .is_some_and(|database| self.is_unrelated(database, &site.root, &target))
-        {
+        if !is_named && !is_manifest && self.is_unrelated(&site.root, &target) {
             if is_new && written.starts_with(&site.root) {
                 self.location()?.mark(&site.root)?;
             }
             return Ok(Alert::default());
         }
+        let database = self.open_at_once();
         let former = database
             .as_ref()
             .filter(|_| is_manifest)
@@ -92,14 +87,16 @@ impl Whyrule {
     }
 
     /// Whether the store shows that nothing imports `file`.
-    fn is_unrelated(&self, database: &Database, root: &Path, file: &Path) -> bool {
+    fn is_unrelated(&self, root: &Path, file: &Path) -> bool {
         // Documents are what gets imported, so for one it is worth making sure that the store is not behind.
-        let is_current = || match self.stored_inputs(database, root) {
-            Ok(Some((inputs, _))) => inputs.reads_are_unchanged(&self.environment, |_| true),
-            _ => false,
+        let is_current = || {
+            let stored = self
+                .open_at_once()
+                .and_then(|database| self.stored_inputs(&database, root).ok()?);
+            stored
+                .is_some_and(|(inputs, _)| inputs.reads_are_unchanged(&self.environment, |_| true))
         };
-        database.holds(root).unwrap_or(false)
-            && !database.knows(root, file).unwrap_or(true)
+        self.location().is_ok_and(|location| location.watches(root, file) == Some(false))
             && (!is_document(&file.to_string_lossy()) || is_current())
     }
 
@@ -118,6 +115,9 @@ impl Whyrule {
             }
             _ => false,
         };
+        if let (false, Ok(location)) = (is_stored, self.location()) {
+            location.watch(&analysis.snapshot);
+        }
         markers
             .into_iter()
             .flatten()

@@ -154,7 +154,8 @@ impl Whyrule {
         }
         let analysis = self.analyse(&site, view, &overrides)?;
         let database = Database::in_memory()?;
-        self.publish(&database, &analysis)?;
+        database.publish(&analysis.publication())?;
+        self.note(analysis.problems);
         let mut matches = question.ask(&database, None, Some(&site.root))?;
         for group in matches.chunk_by_mut(|a, b| a.group == b.group) {
             if group.iter().all(|found| {

@@ -6,6 +6,8 @@ pub mod config;
 pub mod editor_globs;
 pub mod frontmatter;
 pub mod gemini_imports;
+#[cfg(test)]
+mod fuzz;
 pub mod globs;
 mod hazards;
 pub mod import_attempts;

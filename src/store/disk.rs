@@ -6,6 +6,7 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime};
 
+use rusqlite::config::DbConfig;
 use rusqlite::{Connection, ErrorCode, OpenFlags};
 
 use super::{Database, schema};
@@ -13,6 +14,9 @@ use crate::model::{Error, Result};
 
 /// "whyr", so that another program's database is never taken for a store.
 const APPLICATION_ID: i64 = 0x7768_7972;
+
+/// Whoever opens the store reads the whole journal first, so it must not grow long.
+const SHORT_JOURNAL: u64 = 1024 * 1024;
 
 /// Whether to wait for another process that is writing.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -72,6 +76,13 @@ impl Location {
             schema::migrate(&mut connection)?;
         }
         connection.execute_batch("PRAGMA synchronous = NORMAL; PRAGMA foreign_keys = ON")?;
+        // Folding the journal back takes three syncs. A caller in a hurry leaves a short one to the next.
+        let is_short =
+            || fs::metadata(self.beside("-wal")).is_ok_and(|journal| journal.len() < SHORT_JOURNAL);
+        connection.set_db_config(
+            DbConfig::SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE,
+            patience == Patience::None && is_short(),
+        )?;
         Ok(Database::new(connection))
     }
 
@@ -147,7 +158,7 @@ impl Location {
         Error::Store { path: self.file.clone(), cause: cause.to_string() }
     }
 
-    fn beside(&self, suffix: &str) -> PathBuf {
+    pub(super) fn beside(&self, suffix: &str) -> PathBuf {
         let mut name = self.file.clone().into_os_string();
         name.push(suffix);
         name.into()
@@ -188,7 +199,7 @@ fn private_file() -> fs::OpenOptions {
     options
 }
 
-fn create_private_folder(folder: &Path) -> io::Result<()> {
+pub(super) fn create_private_folder(folder: &Path) -> io::Result<()> {
     let mut builder = fs::DirBuilder::new();
     #[cfg(unix)]
     std::os::unix::fs::DirBuilderExt::mode(&mut builder, 0o700);

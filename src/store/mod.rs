@@ -10,6 +10,7 @@ mod history;
 mod read;
 mod references;
 mod schema;
+mod watch_list;
 mod write;
 
 use rusqlite::Connection;

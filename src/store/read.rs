@@ -236,13 +236,6 @@ impl Database {
         self.rows(sql, params![text_of(root), level.as_str()], |row| path(row, "path"))
     }
 
-    /// Whether the repository at `root` has an instruction file at `path`, or an import that names it.
-    pub fn knows(&self, root: &Path, path: &Path) -> Result<bool> {
-        let sql = "SELECT 1 FROM repo JOIN file ON repo_id = repo.id LEFT JOIN import ON file_id = file.id
-                   WHERE root = ?1 AND (path = ?2 OR target = ?2) LIMIT 1";
-        Ok(self.value::<i64>(sql, [text_of(root), text_of(path)])?.is_some())
-    }
-
     /// Whether the repository at `root` is stored.
     pub fn holds(&self, root: &Path) -> Result<bool> {
         Ok(self.value::<i64>("SELECT 1 FROM repo WHERE root = ?1", [text_of(root)])?.is_some())
