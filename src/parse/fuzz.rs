@@ -53,6 +53,12 @@ fn parse_every_way(text: &str) {
 }
 
 #[test]
+fn a_brace_before_a_high_code_point_does_not_crash_the_shell_grammar() {
+    let commands = super::shell::commands("make {\u{E0041} {1..\u{10FFFF}}");
+    assert_eq!(commands[0].words[0], "make");
+}
+
+#[test]
 fn no_text_breaks_a_parser() {
     let cases = std::env::var("WHYRULE_FUZZ_CASES").map_or(3_000, |count| count.parse().unwrap());
     let breaks = |text: &String| std::panic::catch_unwind(|| parse_every_way(text)).is_err();

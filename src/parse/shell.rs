@@ -32,7 +32,9 @@ pub fn commands(line: &str) -> Vec<Simple> {
     if line.len() > LONGEST_LINE {
         return Vec::new();
     }
-    let masked = without_angle_placeholders(line);
+    let mut masked = without_angle_placeholders(line);
+    // The grammar's C scanner indexes a 256-entry table by character, and reads far past it for any other script.
+    masked.iter_mut().filter(|byte| !byte.is_ascii()).for_each(|byte| *byte = b'_');
     let Some(tree) = PARSER.with_borrow_mut(|parser| parser.parse(&masked, None)) else {
         return Vec::new();
     };
