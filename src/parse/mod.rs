@@ -5,9 +5,9 @@ pub mod claude_markdown;
 pub mod config;
 pub mod editor_globs;
 pub mod frontmatter;
-pub mod gemini_imports;
 #[cfg(test)]
 mod fuzz;
+pub mod gemini_imports;
 pub mod globs;
 mod hazards;
 pub mod import_attempts;
