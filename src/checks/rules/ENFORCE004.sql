@@ -62,7 +62,7 @@ stale AS (
             stance = 'stated' OR stance = 'pointed' AND neighbours_missing = 0
             OR neighbours_found > 2 * neighbours_missing
         ELSE stance IS NOT NULL AND (
-            anchor = 'parent' OR written GLOB '[A-Z][A-Z]*'
+            anchor = 'parent' OR written GLOB '[A-Z][A-Z]*' OR stance = 'stated' AND written GLOB '*.*.*'
             OR written GLOB '*[-_]*.txt' OR written GLOB '*[-_]*.y*ml')
     END
 )

@@ -1,6 +1,6 @@
 //! Finds what a mentioned path means, the way a reader would.
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 
 use rustc_hash::FxHashMap;
 
@@ -28,7 +28,9 @@ const MODULE_EXTENSIONS: [&str; 14] =
     ["ts", "tsx", "js", "jsx", "mjs", "py", "rs", "go", "rb", "vue", "svelte", "md", "mdx", "sh"];
 
 /// Of the files that share a name, only the shallowest are considered.
-const MOST_CANDIDATES: usize = 1_000;
+const MOST_CANDIDATES: usize = 500;
+/// A suggestion compares names with a whole folder or manifest, so a project gets only so many.
+const MOST_SUGGESTIONS: usize = 500;
 
 /// A path to look for.
 pub struct Query<'a> {
@@ -42,6 +44,7 @@ pub struct Query<'a> {
 /// Resolves the paths of one project.
 pub struct Paths<'a> {
     pub tree: Tree<'a>,
+    suggestions: Cell<usize>,
     ignore_files: RefCell<FxHashMap<String, Vec<String>>>,
 }
 
@@ -58,7 +61,12 @@ fn whereabouts(resolution: Resolution, target: String) -> Whereabouts {
 
 impl<'a> Paths<'a> {
     pub fn new(tree: Tree<'a>) -> Self {
-        Self { tree, ignore_files: RefCell::default() }
+        Self { tree, suggestions: Cell::default(), ignore_files: RefCell::default() }
+    }
+
+    /// Whether one more suggestion may be looked for.
+    pub fn may_suggest(&self) -> bool {
+        self.suggestions.replace(self.suggestions.get() + 1) < MOST_SUGGESTIONS
     }
 
     pub fn resolve(&self, query: &Query) -> Whereabouts {
@@ -185,8 +193,11 @@ impl<'a> Paths<'a> {
         });
         let is_rooted = query.homes.iter().any(has_first);
         std::iter::once(name.to_owned()).chain(spellings).find_map(|name| {
-            let mut paths =
-                tree.named(&name).filter(|path| leaves_out(folders, split(path).0, is_rooted));
+            let mut paths = tree
+                .inventory()
+                .named(&name)
+                .filter(|(folder, _)| leaves_out(folders, &folder.relative, is_rooted))
+                .map(|(folder, entry)| folder.relative_of(entry));
             pick(Resolution::Abbreviated, &mut paths)
         })
     }
@@ -223,8 +234,9 @@ impl<'a> Paths<'a> {
                         "env local override log db sqlite lock wasm min gen generated pb",
                     )
                 });
-        let suggestion =
-            (!ignored && !artifact).then(|| self.suggest(&folder, rest, &target)).flatten();
+        let suggestion = (!ignored && !artifact && self.may_suggest())
+            .then(|| self.suggest(&folder, rest, &target))
+            .flatten();
         Whereabouts {
             resolution: Resolution::Missing,
             target,
@@ -263,8 +275,11 @@ impl<'a> Paths<'a> {
                 return (anchor, folder, rest);
             }
             let above = above.trim_start_matches("./");
-            let mut far: Vec<_> =
-                tree.own_ending_in(above).filter(|path| tree.is_folder(path)).collect();
+            let mut far: Vec<_> = tree
+                .own_ending_in(above)
+                .filter(|path| tree.is_folder(path))
+                .take(MOST_CANDIDATES)
+                .collect();
             far.sort_by_key(|path| !is_under(path, starts[0]));
             if let Some(folder) = far.into_iter().next() {
                 let is_telling =

@@ -45,7 +45,8 @@ pub fn upwards(folder: &str) -> impl Iterator<Item = &str> {
 
 /// Whether `path` is `folder` or lies below it.
 pub fn is_under(path: &str, folder: &str) -> bool {
-    Path::new(path).starts_with(folder)
+    folder.is_empty()
+        || path.strip_prefix(folder).is_some_and(|rest| rest.is_empty() || rest.starts_with('/'))
 }
 
 /// `name` without its last extension.
@@ -95,17 +96,16 @@ impl<'a> Tree<'a> {
         self.walk(path) == Walk::Found
     }
 
-    /// Every path whose last part is `name`, shallowest first.
-    pub fn named(self, name: &'a str) -> impl Iterator<Item = String> {
-        self.inventory().named(name).map(|(folder, entry)| folder.relative_of(entry))
-    }
-
     /// Every path that ends in the parts of `tail`, shallowest first.
     pub fn ending_in(self, tail: &'a str) -> impl Iterator<Item = String> {
         let (folders, name) = split(tail);
         let named = self.inventory().named(name);
         named
-            .filter(move |(folder, _)| Path::new(&folder.relative).ends_with(folders))
+            .filter(move |(folder, _)| {
+                let above = folder.relative.strip_suffix(folders);
+                folders.is_empty()
+                    || above.is_some_and(|above| above.is_empty() || above.ends_with('/'))
+            })
             .map(|(folder, entry)| folder.relative_of(entry))
     }
 

@@ -1,5 +1,7 @@
 //! Makefiles. Plain variables are expanded; whatever a function would compute becomes a `*`.
 
+use std::cell::Cell;
+
 use makefile_lossless::Makefile;
 use rustc_hash::FxHashMap;
 
@@ -7,10 +9,17 @@ use super::{Include, Manifest};
 
 /// Variables may refer to each other in a circle, or double in size at each step.
 const MOST_EXPANSIONS: usize = 200;
+/// Past this much text from variables, the rest of a Makefile's targets count as computed.
+const MOST_EXPANDED_BYTES: usize = 1 << 20;
+/// The parser recurses for each open bracket.
+const DEEPEST_BRACKETS: usize = 64;
 
 /// The targets and includes are left unexpanded, because their variables may stand in another file.
-pub(super) fn parse(text: &str) -> Manifest {
+pub(super) fn parse(text: &str) -> Result<Manifest, String> {
     let text = text.replace("\r\n", "\n");
+    if text.replace("\\\n", "").lines().any(is_too_deep) {
+        return Err(format!("its brackets nest more than {DEEPEST_BRACKETS} deep"));
+    }
     let (makefile, _) = Makefile::from_str_relaxed(&text);
     let mut manifest = Manifest::default();
     manifest.commands.extend(makefile.rules().flat_map(|rule| rule.targets().collect::<Vec<_>>()));
@@ -28,18 +37,33 @@ pub(super) fn parse(text: &str) -> Manifest {
     {
         manifest.computed.push("*".into());
     }
-    manifest
+    Ok(manifest)
+}
+
+fn is_too_deep(line: &str) -> bool {
+    let mut depth = 0_usize;
+    line.bytes().any(|byte| {
+        depth = match byte {
+            b'(' | b'{' => depth + 1,
+            b')' | b'}' => depth.saturating_sub(1),
+            _ => depth,
+        };
+        depth > DEEPEST_BRACKETS
+    })
 }
 
 /// The variables of a Makefile and of those that it includes.
 #[derive(Debug, Default)]
-pub struct Variables(FxHashMap<String, String>);
+pub struct Variables {
+    values: FxHashMap<String, String>,
+    expanded_bytes: Cell<usize>,
+}
 
 impl Variables {
     /// Adds definitions. A variable keeps all its values, since any branch may be taken.
     pub fn extend(&mut self, definitions: &[(String, String)]) {
         for (name, value) in definitions {
-            let values = self.0.entry(name.clone()).or_default();
+            let values = self.values.entry(name.clone()).or_default();
             values.extend([if values.is_empty() { "" } else { " " }, value.trim()]);
         }
     }
@@ -58,8 +82,12 @@ impl Variables {
             };
             *budget -= 1;
             expanded += before;
-            expanded += &match self.0.get(reference) {
-                Some(value) => self.expand(value, budget),
+            expanded += &match self.values.get(reference) {
+                Some(_) if self.expanded_bytes.get() > MOST_EXPANDED_BYTES => "*".into(),
+                Some(value) => {
+                    self.expanded_bytes.update(|bytes| bytes + value.len());
+                    self.expand(value, budget)
+                }
                 None if reference.contains([' ', ':', '$']) => {
                     self.shape_of_call(reference, budget)
                 }
@@ -111,7 +139,7 @@ mod tests {
     fn variables_expand_and_functions_become_patterns() {
         let text = "A = x y\nB = $(A:%=run-%)\nC := $(shell ls)\nD = $(D)$(D)\n";
         let mut variables = Variables::default();
-        variables.extend(&parse(text).variables);
+        variables.extend(&parse(text).unwrap().variables);
         assert_eq!(variables.words("$(A) ${B} $(C).o"), ["x", "y", "run-*", "*.o"]);
         assert!(variables.words("$(D)")[0].chars().all(|character| character == '*'));
         assert!(variables.words("$(UNDEFINED)").is_empty());

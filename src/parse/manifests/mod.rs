@@ -56,7 +56,7 @@ impl Format {
         match self {
             Self::Package => json::package(text),
             Self::Composer => json::composer(text),
-            Self::Make => Ok(make::parse(text)),
+            Self::Make => make::parse(text),
             Self::Just => Ok(just::parse(text)),
             Self::Task => taskfile::parse(text),
             Self::Crate => toml::cargo(text),

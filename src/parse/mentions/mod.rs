@@ -23,7 +23,11 @@ const MOST_BASES: usize = 4;
 
 /// The paths and commands in the `instructions` of `source`.
 pub fn find(source: &Source, instructions: &[Instruction]) -> Mentions {
-    let mut finder = Finder { source, found: Mentions::default(), last_setting: None };
+    let title = instructions.first().filter(|first| {
+        source.text[..first.span.start].trim_start_matches('\u{FEFF}').trim() == "#"
+    });
+    let title = title.map_or("", |heading| &heading.text);
+    let mut finder = Finder { source, title, found: Mentions::default(), last_setting: None };
     let mut ordinal = 0;
     let in_one_fence =
         |a: &Instruction, b: &Instruction| a.kind == Kind::Code && a.block == b.block;
@@ -42,6 +46,8 @@ pub fn find(source: &Source, instructions: &[Instruction]) -> Mentions {
 
 struct Finder<'a> {
     source: &'a Source,
+    /// The heading that the text opens with, which is about all of it and says nothing of one mention.
+    title: &'a str,
     found: Mentions,
     /// The items of a list share their heading and lead-in, which are read once.
     last_setting: Option<(String, String, Setting)>,
@@ -70,6 +76,7 @@ impl Finder<'_> {
             return known.clone();
         }
         let nearest = heading.rsplit_once(" > ").map_or(heading.as_str(), |(_, nearest)| nearest);
+        let nearest = if heading == self.title { "" } else { nearest };
         let cues = Wording::read(nearest).as_intro() | Wording::read(lead_in).as_intro();
         let texts = std::iter::once(lead_in.as_str()).chain(heading.rsplit(" > "));
         let words =

@@ -26,7 +26,7 @@ static MADE_UP_WORDS: WordList = WordList::new(
 );
 /// Names that stand for any file or folder.
 static MADE_UP_NAMES: WordList = WordList::new(
-    "a b x y n out output input module feature component old new file file1 file2 name script example path dir folder directory \
+    "a b x y n out output input module feature component file file1 file2 name script example path dir folder directory \
     feature-name project-name repo-name package-name module-name component-name skill-name \
     plugin-name test-name test-file file-name service-name app-name task-name test-example",
 );

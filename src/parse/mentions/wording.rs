@@ -117,6 +117,8 @@ pub struct Wording {
     sentences: Vec<usize>,
     /// The index of each word that starts a new clause, as "use" does in "never A, use B".
     turns: Vec<usize>,
+    /// The index of each word that keeps a ban from excusing what follows.
+    presumptions: Vec<usize>,
     /// Each phrase that was found, with the indices of its words.
     hits: Vec<(Range<usize>, &'static Phrase)>,
 }
@@ -178,6 +180,13 @@ impl Wording {
             {
                 self.turns.push(words.len());
             }
+            // "Never edit A" and "don't forget A" take A for granted.
+            if matches!(
+                word,
+                "without" | "forget" | "skip" | "edit" | "modify" | "touch" | "change"
+            ) {
+                self.presumptions.push(words.len());
+            }
             if !matches!(word, "" | "and" | "or") {
                 words.push(word);
                 self.words.push(at);
@@ -190,7 +199,7 @@ impl Wording {
     /// What the text says about the mention that starts at `offset`.
     pub fn at(&self, offset: usize) -> Cues {
         let next_word = self.words.partition_point(|&start| start < offset);
-        self.gather(|words, reach| {
+        let cues = self.gather(|words, reach| {
             let is_near = match reach {
                 Reach::Before(most) => {
                     let turns =
@@ -202,7 +211,10 @@ impl Wording {
                 Reach::Intro => return false,
             };
             is_near && self.in_one_sentence(self.words[words.start], offset)
-        })
+        });
+        let is_presumed =
+            self.presumptions.iter().any(|&word| word < next_word && next_word - word <= 3);
+        if is_presumed { cues.without(Cue::Forbidden) } else { cues }
     }
 
     /// What the text says about everything that it introduces.

@@ -52,6 +52,7 @@ fn a_makefile_is_read_and_never_run() {
         ("include $(shell touch ran)\n", "unverifiable"),
         ("include /usr/share/absent.mk\n", "unverifiable"),
         ("$(foreach s,a b,$(eval $(call rules,$(s))))\n", "unverifiable"),
+        (&"$(".repeat(100_000), "unverifiable"),
         ("%:\n\ttouch ran\n", "unverifiable"),
         (&format!("{}all:\n", "ifdef A\n".repeat(10_000)), "stale"),
     ] {

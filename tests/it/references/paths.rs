@@ -82,6 +82,8 @@ fn what_need_not_exist_is_fine() {
 - The list is at `/api/users/`, built with `Next.js` from `@acme/ui/button`.
 - Tests end in `.test.ts`.
 - The parser is in `third_party/yacc/parse.c`.
+- Never add to `src/misc/`.
+- Never edit `src/frozen.ts`. !!
 - Mail is in `src/mail.ts`. !!";
     let files = [("CLAUDE.md", memory), (".gitignore", "secrets.ts\nreports/*.html\n")];
     expect(RULE, &files, "src/app.ts third_party/README");

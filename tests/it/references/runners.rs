@@ -294,6 +294,8 @@ go run ./cmd/server !!
 node dist/index.js
 ./target/release/acme --help
 ./acme serve
+./bin/acme serve
+./ops/restart now !!
 source .venv/bin/activate
 python path/to/script.py
 cat > try.py <<EOF
@@ -310,6 +312,9 @@ fn the_words_around_a_command_can_excuse_it() {
 - Run one suite, e.g. `npm run e2e -- cart`. !!
 - There is no `npm run e2e`.
 - Never run `npm run e2e`.
+- Never push without running `npm run e2e`. !!
+- Do not skip `npm run e2e`. !!
+- Never run `jest`, use `npm run e2e`. !!
 - In the upstream repo, run `npm run e2e`.
 - Run `make check`, which has no Makefile here.
 

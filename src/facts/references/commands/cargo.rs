@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use super::arguments::Arguments;
-use super::{Call, Loaded, Outcome, defined_in, packages};
+use super::{Call, Loaded, Outcome};
 use crate::facts::references::tree::{join, split, stem};
 use crate::model::{Doubt, Lookup, Need};
 use crate::parse::manifests::{Format, fits};
@@ -47,7 +47,7 @@ impl Call<'_> {
         for package in arguments.values("-p --package") {
             let all = self.manifests.all(Format::Crate);
             let wanted = package.split('@').next().unwrap_or(package);
-            let own = packages(&all, package, |loaded| {
+            let own = self.packages(&all, package, |loaded| {
                 loaded.manifest.name.as_ref().is_some_and(|name| fits(wanted, name))
             });
             // Any dependency can be built and documented too.
@@ -87,7 +87,7 @@ impl Call<'_> {
             .folders
             .iter()
             .flat_map(|folder| self.manifests.above(Format::CargoConfig, folder));
-        let alias = defined_in(&configs.collect::<Vec<_>>(), Need::Alias, name);
+        let alias = self.defined_in(&configs.collect::<Vec<_>>(), Need::Alias, name);
         let is_local = alias.suggestion.is_some() || is_among(name, "xtask lint ci dev codegen");
         if alias.defined || alias.manifest.is_some() && is_local && !PLUGINS.has(name) {
             return alias;
@@ -119,6 +119,6 @@ impl Call<'_> {
             return Lookup::found(need, name).in_manifest(loaded);
         }
         // Crates define no commands, so this only tells whether the manifests can be trusted.
-        defined_in(crates, need, name).suggesting(targets.iter().map(|(name, _)| *name))
+        self.suggesting(self.defined_in(crates, need, name), targets.iter().map(|(name, _)| *name))
     }
 }

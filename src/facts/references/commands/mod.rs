@@ -3,24 +3,20 @@
 mod arguments;
 mod cargo;
 mod composer;
+mod definitions;
+mod files;
 mod node;
 mod python;
 mod tasks;
 
-use std::rc::Rc;
-
 use super::manifests::{Loaded, Manifests};
-use super::paths::{Paths, Query};
-use super::tree::{Tree, is_under, join, split, split_top, upwards};
-use crate::model::{
-    Anchor, CommandMention, Doubt, Lookup, Markup, Mention, Need, Resolution, Shape, Suggestion,
-};
-use crate::parse::manifests::{Format, fits};
-use crate::parse::mentions::{INTERPRETERS, is_placeholder, source_extension};
+use super::paths::Paths;
+use super::tree::{Tree, split_top};
+use crate::model::{CommandMention, Doubt, Lookup, Need, Shape};
+use crate::parse::mentions::{INTERPRETERS, is_placeholder};
 use crate::parse::shell::is_variable;
-use crate::text::{closest, is_among};
-use crate::workspace::aside;
-use arguments::Arguments;
+use crate::text::is_among;
+use definitions::may_provide;
 
 /// A lookup, or the earlier one that made it pointless.
 type Outcome = Result<Lookup, Lookup>;
@@ -113,12 +109,6 @@ impl Lookup {
         Self { manifest: Some(loaded.path.clone()), ..self }
     }
 
-    fn suggesting<'a>(self, names: impl Iterator<Item = &'a str> + Clone) -> Self {
-        let suggestion = nearest(&self.name, names)
-            .map(|name| Suggestion { path: name.to_owned(), moved: false });
-        Self { suggestion, ..self }
-    }
-
     fn is_missing(&self) -> bool {
         !self.defined && self.doubt.is_none()
     }
@@ -133,41 +123,6 @@ impl Lookup {
 fn is_made_up(need: Need, name: &str) -> bool {
     !matches!(need, Need::Script | Need::Target | Need::Recipe | Need::Task)
         || name.split(['-', '_', ':']).any(|word| is_among(word, "name xxx your my x script"))
-}
-
-/// The name that `typed` is a slip for, or that it grew or shrank into.
-fn nearest<'a>(typed: &str, names: impl Iterator<Item = &'a str> + Clone) -> Option<&'a str> {
-    let parts =
-        |name: &str| name.split([':', '-', '_', '.', '/']).map(str::to_owned).collect::<Vec<_>>();
-    let own = parts(typed);
-    let names = names.filter(|name| !name.contains('*') && !name.starts_with('.'));
-    closest(typed, names.clone()).or_else(|| {
-        let is_kin = |name: &&str| {
-            let other = parts(name);
-            own.iter().all(|part| other.contains(part))
-                || own.starts_with(&other)
-                || own.len() > 1
-                    && own.len() == other.len()
-                    && strsim::normalized_levenshtein(typed, name) > 0.6
-        };
-        names.filter(is_kin).min_by_key(|name| strsim::osa_distance(typed, name))
-    })
-}
-
-/// Whether a program called `name` may come with the package `dependency`.
-fn may_provide(dependency: &str, name: &str) -> bool {
-    let words = |text: &str| {
-        text.to_lowercase()
-            .split(|c: char| !c.is_alphanumeric())
-            .map(str::to_owned)
-            .collect::<Vec<_>>()
-    };
-    let first = words(name).swap_remove(0);
-    words(dependency).iter().any(|word| {
-        *word == first
-            || word.len().min(first.len()) > 3
-                && (word.starts_with(&first) || first.starts_with(word))
-    })
 }
 
 impl Call<'_> {
@@ -212,170 +167,4 @@ impl Call<'_> {
         let is_outside = folder == "-" || self.tree.is_called(split_top(folder).0);
         Err(lookup.doubting(is_outside.then_some(Doubt::UnknownFolder)))
     }
-
-    /// The manifests that the runner would read, each from one of the folders.
-    fn manifests(&self, format: Format) -> Vec<Rc<Loaded>> {
-        let reach = if matches!(format, Format::Make | Format::Composer) { 1 } else { usize::MAX };
-        let nearest = |folder: &String| {
-            upwards(folder).take(reach).find_map(|folder| self.manifests.in_folder(format, folder))
-        };
-        self.folders.iter().filter_map(nearest).collect()
-    }
-
-    /// Looks for a command in the manifests that the runner would read, and then in the others.
-    fn defined(&self, format: Format, need: Need, name: &str) -> Lookup {
-        let near = self.manifests(format);
-        let lookup = defined_in(&near, need, name);
-        if self.pinned || lookup.defined {
-            return lookup;
-        }
-        // A package's own list of commands is about that package or its users; prose may be about any.
-        let is_own = |first: &&Rc<Loaded>| {
-            self.mention.at.markup == Markup::Fence && !first.folder.is_empty()
-        };
-        let scope = near.first().filter(is_own).map_or("", |first| &first.folder);
-        let all = self.manifests.all(format);
-        let others = all.iter().filter(|other| {
-            let is_consumer = ["example", "template", "demo", "playground"]
-                .iter()
-                .any(|word| other.folder.contains(word));
-            is_consumer || is_under(&other.folder, scope) && aside(other.folder.as_ref()).is_none()
-        });
-        let others: Vec<_> = others.cloned().collect();
-        match defined_in(&others, need, name) {
-            other if other.defined => {
-                Lookup { defined: false, ..other }.doubting(Doubt::OtherPackage)
-            }
-            other if near.is_empty() => other,
-            _ => lookup,
-        }
-    }
-
-    /// The file that an interpreter is given.
-    fn interpreted(&self, words: &[String]) -> Lookup {
-        let arguments = Arguments::of(
-            words,
-            "-r --require --import --loader -W -X -I -o --env-file --tsconfig --config",
-        );
-        let file = arguments.operands.iter().find(|operand| !is_among(operand, "run watch"));
-        let is_inline = arguments.has("-c -e -p --eval -m -S");
-        match file.filter(|file| {
-            !is_inline
-                && !file.contains("://")
-                && (file.contains('/') || source_extension(file).is_some())
-        }) {
-            Some(file) => self.file(file),
-            None => Lookup::installed(&words[0]),
-        }
-    }
-
-    /// A file to run.
-    fn file(&self, path: &str) -> Lookup {
-        let lookup = self.on_disk(
-            Need::File,
-            path,
-            if source_extension(path).is_some() { Shape::File } else { Shape::Slug },
-        );
-        let (folder, name) = split(path.trim_start_matches("./"));
-        let is_compiled = source_extension(name).is_none()
-            && !folder.starts_with("script")
-            && !is_among(name, "gradlew mvnw");
-        let is_built =
-            is_compiled && lookup.suggestion.is_none() || is_compiled && folder.is_empty();
-        lookup.doubting(is_built.then_some(Doubt::Built))
-    }
-
-    fn on_disk(&self, need: Need, path: &str, shape: Shape) -> Lookup {
-        let missing = Lookup::missing(need, path);
-        if is_variable(path)
-            || join("", path.trim_start_matches("../")).is_none()
-            || path.contains([':', '\\'])
-        {
-            return missing.doubting(Doubt::UnknownFolder);
-        }
-        let found = self.paths.resolve(&Query {
-            path,
-            shape,
-            at: &Mention { moves: Vec::new(), ..self.mention.at.clone() },
-            homes: &self.folders,
-        });
-        let moved = || Some(Suggestion { path: found.target.clone(), moved: true });
-        match found.resolution {
-            Resolution::Exact => Lookup::found(need, path),
-            // A reader can make sense of a shortened path; a shell cannot.
-            Resolution::Abbreviated => Lookup { suggestion: moved(), ..missing },
-            Resolution::Suffix | Resolution::Displaced => {
-                let is_rooted = self
-                    .folders
-                    .iter()
-                    .filter_map(|folder| join(folder, split(path).0))
-                    .any(|folder| self.tree.is_folder(&folder));
-                let is_sure = self.pinned && is_rooted;
-                Lookup { suggestion: found.suggestion.clone().or_else(moved), ..missing }
-                    .doubting((!is_sure).then_some(Doubt::OtherPackage))
-            }
-            Resolution::Unknown => missing.doubting(Doubt::UnknownFolder),
-            Resolution::Missing if found.ignored || found.artifact => {
-                missing.doubting(Doubt::Built)
-            }
-            Resolution::Missing => {
-                let (top, below) = split_top(path.trim_start_matches("./"));
-                let is_usual = below.is_empty()
-                    || need == Need::File && found.anchor != Some(Anchor::Distant)
-                    || is_among(top, "apps packages crates services examples src");
-                let is_foreign = found.suggestion.is_none()
-                    && !is_usual
-                    && self.tree.enter(&self.folders, top).is_empty();
-                Lookup { suggestion: found.suggestion, ..missing }
-                    .doubting(is_foreign.then_some(Doubt::UnknownFolder))
-            }
-        }
-    }
-}
-
-/// Looks for a script, target, recipe or task in any of `manifests`.
-fn defined_in(manifests: &[Rc<Loaded>], need: Need, name: &str) -> Lookup {
-    let holding = |list: fn(&Loaded) -> &Vec<String>| {
-        manifests.iter().find(|loaded| list(loaded).iter().any(|pattern| fits(pattern, name)))
-    };
-    let missing = Lookup::missing(need, name);
-    if let Some(loaded) = holding(|loaded| &loaded.manifest.commands) {
-        Lookup::found(need, name).in_manifest(loaded)
-    } else if let Some(loaded) = manifests.iter().find(|loaded| loaded.is_broken) {
-        missing.doubting(Doubt::BrokenManifest).in_manifest(loaded)
-    } else if let Some(loaded) = holding(|loaded| &loaded.manifest.computed) {
-        missing.doubting(Doubt::Computed).in_manifest(loaded)
-    } else if let Some(first) = manifests.first() {
-        let is_name = name.starts_with(|c: char| c.is_alphabetic() || c == '_')
-            && !name.ends_with([':', '-'])
-            && !name.contains(['/', ',']);
-        missing
-            .doubting((!is_name).then_some(Doubt::Variable))
-            .in_manifest(first)
-            .suggesting(first.manifest.commands.iter().map(String::as_str))
-    } else {
-        missing.doubting(Doubt::NoManifest)
-    }
-}
-
-/// The packages among `all` that `selects`, or the lookup of the one that is missing.
-fn packages(
-    all: &[Rc<Loaded>],
-    name: &str,
-    selects: impl Fn(&Loaded) -> bool,
-) -> Result<Vec<Rc<Loaded>>, Lookup> {
-    let selected: Vec<_> = all.iter().filter(|loaded| selects(loaded)).cloned().collect();
-    if !selected.is_empty() {
-        return Ok(selected);
-    }
-    let missing = Lookup::missing(Need::Package, name);
-    let broken =
-        all.iter().find(|loaded| loaded.is_broken && aside(loaded.folder.as_ref()).is_none());
-    Err(match (broken, all.first()) {
-        (Some(broken), _) => missing.doubting(Doubt::BrokenManifest).in_manifest(broken),
-        (_, Some(first)) => missing
-            .in_manifest(first)
-            .suggesting(all.iter().filter_map(|loaded| loaded.manifest.name.as_deref())),
-        _ => missing.doubting(Doubt::NoManifest),
-    })
 }

@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use super::arguments::Arguments;
-use super::{Call, Loaded, Outcome, defined_in, may_provide, packages};
+use super::{Call, Loaded, Outcome, may_provide};
 use crate::facts::references::tree::{join, split};
 use crate::model::{Doubt, Lookup, Need, Suggestion};
 use crate::parse::manifests::{Format, fits};
@@ -96,7 +96,7 @@ impl Call<'_> {
         }
         let mut script = match selected.is_empty() {
             true => call.defined(Format::Package, Need::Script, name),
-            false => defined_in(&selected, Need::Script, name),
+            false => self.defined_in(&selected, Need::Script, name),
         };
         if runner == "yarn" && name.contains(':') && script.is_missing() {
             // Yarn runs a script with a colon in its name from any workspace.
@@ -139,7 +139,7 @@ impl Call<'_> {
             let pattern = filter.trim_matches(['{', '}']);
             let folders: Vec<_> =
                 self.folders.iter().filter_map(|folder| join(folder, pattern)).collect();
-            selected.extend(packages(&all, filter, |package| {
+            selected.extend(self.packages(&all, filter, |package| {
                 let name = package.manifest.name.as_deref().unwrap_or(split(&package.folder).1);
                 fits(pattern, name)
                     || fits(pattern, split(name).1)

@@ -1,7 +1,7 @@
 //! `python -m`, uv and poetry.
 
 use super::arguments::Arguments;
-use super::{Call, Outcome, may_provide, packages};
+use super::{Call, Outcome, may_provide};
 use crate::facts::references::tree::{join, split, stem};
 use crate::model::{Doubt, Lookup, Need, Suggestion};
 use crate::parse::manifests::Format;
@@ -44,7 +44,7 @@ impl Call<'_> {
         let mut project = call.within(arguments.value("--project -P"))?;
         if let Some(package) = arguments.value("--package") {
             let all = self.manifests.all(Format::Python);
-            let named = packages(&all, package, |loaded| {
+            let named = self.packages(&all, package, |loaded| {
                 loaded.manifest.name.as_deref().map(normal) == Some(normal(package))
             })?;
             project.folders.insert(0, named[0].folder.clone());
@@ -63,11 +63,11 @@ impl Call<'_> {
             return Ok(call.file(name));
         }
         let script = project.defined(Format::Python, Need::Script, name);
-        // Any program on the PATH would do, so only a project with scripts of its own tells anything.
-        let has_scripts = project
-            .manifests(Format::Python)
-            .iter()
-            .any(|loaded| !loaded.manifest.commands.is_empty());
+        // Any program on the PATH would do, so only the project's own scripts or name tell anything.
+        let has_scripts = project.manifests(Format::Python).iter().any(|loaded| {
+            !loaded.manifest.commands.is_empty()
+                || loaded.manifest.name.as_ref().is_some_and(|own| may_provide(own, name))
+        });
         let may_be_installed =
             !has_scripts || arguments.has("--with --with-requirements --with-editable");
         let is_renamed = script.suggestion.is_some() && !COMMON.has(name);

@@ -1,7 +1,7 @@
 //! make, just and task.
 
 use super::arguments::Arguments;
-use super::{Call, Outcome, defined_in};
+use super::{Call, Outcome};
 use crate::facts::references::tree::{join, stem};
 use crate::model::{Doubt, Lookup, Need, Shape};
 use crate::parse::manifests::Format;
@@ -72,7 +72,7 @@ impl Call<'_> {
             .filter_map(|folder| join(folder, file))
             .find(|path| self.tree.has(path));
         let found = found.ok_or_else(|| self.on_disk(Need::File, file, Shape::File))?;
-        Ok(defined_in(&[self.manifests.at(format, &found)], need, name))
+        Ok(self.defined_in(&[self.manifests.at(format, &found)], need, name))
     }
 
     /// A runner without a name runs whatever its manifest has first.
