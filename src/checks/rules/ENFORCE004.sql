@@ -23,6 +23,8 @@ WITH unexcused AS (
            ) AS usual_top
     FROM paths
     WHERE resolution IN ('missing', 'displaced') AND arrives AND NOT ignored AND NOT artifact
+      -- A list of which nothing exists describes some other project.
+      AND (anchor IS NOT 'nothing' OR moved OR neighbours_found > 0 OR neighbours_missing < 4)
       AND CASE cue
           -- A top folder that output goes to should be there or ignored, and source code is no output.
           WHEN 'written' THEN shape = 'folder_name' OR native

@@ -191,7 +191,8 @@ impl<'a> Paths<'a> {
                 .flat_map(move |end| [format!("{module}.{end}"), format!("{name}.{end}")]);
             spelt.chain([module.to_owned()])
         });
-        let is_rooted = query.homes.iter().any(has_first);
+        let is_rooted = query.at.markup == Markup::Tree && query.homes.iter().any(has_first)
+            || [query.homes.first(), query.homes.last()].into_iter().flatten().any(has_first);
         std::iter::once(name.to_owned()).chain(spellings).find_map(|name| {
             let mut paths = tree
                 .inventory()
@@ -226,6 +227,7 @@ impl<'a> Paths<'a> {
             && name.starts_with('.')
             && !is_among(name, ".github .claude .cursor .husky .changeset");
         let artifact = is_state
+            || tail.starts_with('.') && name == "settings.json"
             || rest.split('/').any(|part| ARTIFACT_FOLDERS.has(part))
             || !is_template
                 && name.split('.').skip(1).any(|part| {

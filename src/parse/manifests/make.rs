@@ -11,14 +11,18 @@ use super::{Include, Manifest};
 const MOST_EXPANSIONS: usize = 200;
 /// Past this much text from variables, the rest of a Makefile's targets count as computed.
 const MOST_EXPANDED_BYTES: usize = 1 << 20;
-/// The parser recurses for each open bracket.
-const DEEPEST_BRACKETS: usize = 64;
+/// The parser recurses, or searches the rest of the line, for each bracket that is left open.
+const MOST_BRACKETS_ON_A_LINE: usize = 500;
 
 /// The targets and includes are left unexpanded, because their variables may stand in another file.
 pub(super) fn parse(text: &str) -> Result<Manifest, String> {
     let text = text.replace("\r\n", "\n");
-    if text.replace("\\\n", "").lines().any(is_too_deep) {
-        return Err(format!("its brackets nest more than {DEEPEST_BRACKETS} deep"));
+    if text
+        .replace("\\\n", "")
+        .lines()
+        .any(|line| line.matches(['(', '{']).count() > MOST_BRACKETS_ON_A_LINE)
+    {
+        return Err(format!("a line has more than {MOST_BRACKETS_ON_A_LINE} brackets"));
     }
     let (makefile, _) = Makefile::from_str_relaxed(&text);
     let mut manifest = Manifest::default();
@@ -38,18 +42,6 @@ pub(super) fn parse(text: &str) -> Result<Manifest, String> {
         manifest.computed.push("*".into());
     }
     Ok(manifest)
-}
-
-fn is_too_deep(line: &str) -> bool {
-    let mut depth = 0_usize;
-    line.bytes().any(|byte| {
-        depth = match byte {
-            b'(' | b'{' => depth + 1,
-            b')' | b'}' => depth.saturating_sub(1),
-            _ => depth,
-        };
-        depth > DEEPEST_BRACKETS
-    })
 }
 
 /// The variables of a Makefile and of those that it includes.

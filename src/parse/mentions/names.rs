@@ -26,7 +26,7 @@ static MADE_UP_WORDS: WordList = WordList::new(
 );
 /// Names that stand for any file or folder.
 static MADE_UP_NAMES: WordList = WordList::new(
-    "a b x y n out output input module feature component file file1 file2 name script example path dir folder directory \
+    "a b x y n out output input module feature component project repo file file1 file2 name script example path dir folder directory \
     feature-name project-name repo-name package-name module-name component-name skill-name \
     plugin-name test-name test-file file-name service-name app-name task-name test-example",
 );
@@ -125,7 +125,8 @@ pub fn is_placeholder(path: &str) -> bool {
                 || MADE_UP_NAMES.has(&words.join("-"))
                 || words.iter().any(|word| MADE_UP_WORDS.has(word) || word.starts_with("yyyy"))
                 || words.len() > 1 && is_among(&words[0], "new snake camel pascal kebab")
-                || words.len() > 1 && is_among(&words[words.len() - 1], "x here name description")
+                || words.len() > 1
+                    && is_among(&words[words.len() - 1], "x 1 2 here name description")
         })
 }
 

@@ -53,6 +53,7 @@ fn a_makefile_is_read_and_never_run() {
         ("include /usr/share/absent.mk\n", "unverifiable"),
         ("$(foreach s,a b,$(eval $(call rules,$(s))))\n", "unverifiable"),
         (&"$(".repeat(100_000), "unverifiable"),
+        (&format!("{}:\nall:\n", "$(".repeat(500)), "unverifiable"),
         ("%:\n\ttouch ran\n", "unverifiable"),
         (&format!("{}all:\n", "ifdef A\n".repeat(10_000)), "stale"),
     ] {
