@@ -27,7 +27,7 @@ fn a_plain_claim_is_checked_in_an_empty_folder_without_git() {
     for (claim, findings) in [
         ("Queries live in `server/sql/reports/`.", 1),
         ("Charts are written to `plots/`.", 1),
-        ("Laravel code lives in `app/`, `config/`, `routes/`, `lang/` and `tests/`.", 0),
+        ("Check `app/`, `config/`, `routes/`, `lang/` and `tests/`.", 0),
         ("Bundles are written to `dist/`.", 0),
         ("Summarise with `acme-labs/tiny-model-3`.", 0),
         ("Start from `library/python:3-slim`.", 0),
