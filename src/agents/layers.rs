@@ -68,7 +68,10 @@ impl Settings {
     ) {
         for (key, value, is_honoured) in entries {
             let Place { path, line } = self.place(&key);
-            for item in items(value) {
+            // An empty list is a setting too.
+            for item in
+                items(value).chain(value.as_array().filter(|list| list.is_empty()).map(|_| value))
+            {
                 let text = item.as_str().map_or_else(|| item.to_string(), str::to_owned);
                 survey.settings.push(Setting {
                     path: path.clone(),

@@ -219,9 +219,12 @@ fn holds_any(folder: &Folder, names: &[impl AsRef<str>]) -> bool {
         .any(|name| folder.entry(name).is_some())
 }
 
-/// Whether people start agents in the project's folder at this path: not in a tool's folder or a fixture.
+/// Whether people start agents in the project's folder at this path: not in a tool's folder, a
+/// fixture, or what the project ships to others.
 fn is_workplace(relative: &str) -> bool {
-    !relative.split('/').any(|name| name.starts_with('.')) && aside(Path::new(relative)).is_none()
+    const SHIPPED: [&str; 2] = ["assets", "resources"];
+    !relative.split('/').any(|name| name.starts_with('.') || SHIPPED.contains(&name))
+        && aside(Path::new(relative)).is_none()
 }
 
 /// Whether the project has one of `names` where people work, or one of `paths` in `start` or its root.

@@ -2,10 +2,10 @@
 
 use std::collections::BTreeMap;
 use std::fs;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::Command;
 
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 
 #[derive(Debug, Deserialize)]
 pub struct Case {
@@ -22,10 +22,11 @@ pub struct Case {
     pub env: BTreeMap<String, String>,
     #[serde(default)]
     pub reads: Vec<String>,
+    #[serde(default)]
     pub expect: Arrived,
 }
 
-#[derive(Debug, PartialEq, Deserialize)]
+#[derive(Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Arrived {
     pub launch: Vec<String>,
     pub on_demand: Vec<String>,
@@ -35,14 +36,22 @@ fn repo() -> String {
     "repo".into()
 }
 
-impl Case {
-    pub fn all_in(file: &str) -> Vec<Self> {
-        let text =
-            fs::read_to_string(Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/data").join(file))
-                .unwrap();
-        text.lines().map(|line| serde_json::from_str(line).unwrap()).collect()
-    }
+/// The folder of the recordings.
+pub fn folder() -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/data")
+}
 
+impl Arrived {
+    /// From the canaries at launch and those seen `later`, of which only the new ones count.
+    pub fn of(launch: Vec<String>, mut later: Vec<String>) -> Self {
+        later.retain(|canary| !launch.contains(canary));
+        later.sort();
+        later.dedup();
+        Self { launch, on_demand: later }
+    }
+}
+
+impl Case {
     /// Writes the case's tree under `root`.
     pub fn build(&self, root: &Path) {
         let at_root = |text: &str| text.replace("{ROOT}", &root.to_string_lossy());

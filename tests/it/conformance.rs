@@ -4,7 +4,7 @@
 use rayon::prelude::*;
 use serde_json::Value;
 
-use crate::case::{Arrived, Case, canaries};
+use crate::case::{Arrived, Case, canaries, folder};
 use crate::sandbox::{Run, Sandbox, list, text};
 
 fn ask(case: &Case, sandbox: &Sandbox, arguments: &[&str]) -> Value {
@@ -30,16 +30,13 @@ fn differences(case: &Case) -> Vec<String> {
         &sandbox,
         &std::iter::once("context").chain(reads.iter().map(String::as_str)).collect::<Vec<_>>(),
     );
-    let [launch, mut on_demand] = ["launch", "on_demand"].map(|key| {
+    let [launch, on_demand] = ["launch", "on_demand"].map(|key| {
         list(&context[key])
             .iter()
             .flat_map(|sent| canaries(text(&sent["text"])))
             .collect::<Vec<_>>()
     });
-    on_demand.retain(|canary| !launch.contains(canary));
-    on_demand.sort();
-    on_demand.dedup();
-    let arrived = Arrived { launch, on_demand };
+    let arrived = Arrived::of(launch, on_demand);
     let mut faults = Vec::from_iter(
         (arrived != case.expect)
             .then(|| format!("{}: {arrived:?}, not {:?}", case.name, case.expect)),
@@ -64,7 +61,9 @@ fn differences(case: &Case) -> Vec<String> {
 }
 
 fn replay(file: &str) {
-    let faults: Vec<_> = Case::all_in(file).par_iter().flat_map(differences).collect();
+    let lines = std::fs::read_to_string(folder().join(file)).unwrap();
+    let cases: Vec<Case> = lines.lines().map(|line| serde_json::from_str(line).unwrap()).collect();
+    let faults: Vec<_> = cases.par_iter().flat_map(differences).collect();
     assert!(faults.is_empty(), "{}", faults.join("\n"));
 }
 
@@ -77,9 +76,16 @@ fn claude_code() {
 #[test]
 fn codex() {
     replay("codex.jsonl");
+    replay("codex-edges.jsonl");
 }
 
 #[test]
 fn gemini_cli() {
     replay("gemini.jsonl");
+    replay("gemini-edges.jsonl");
+}
+
+#[test]
+fn pi() {
+    replay("pi.jsonl");
 }

@@ -1,6 +1,7 @@
 //! The integration tests, in one binary. Each builds a small tree and runs the real command in it.
 
 mod adoption;
+mod agents;
 mod bad_input;
 mod case;
 mod claims;

@@ -10,6 +10,9 @@ use crate::model::{Cause, Import, Load, Obstacle, Outcome, Role, Source};
 use crate::parse::claude_markdown;
 use crate::parse::import_attempts::{Attempt, attempts, is_document};
 
+/// So many documents of an imported folder are indexed, to say why they do not arrive.
+const MOST_FILES_OF_A_FOLDER: usize = 20;
+
 impl Session<'_> {
     /// The imports of `load`, given the `steps` that it holds. Targets that are lost go into the ledger.
     pub(super) fn imports_of(
@@ -57,6 +60,28 @@ impl Session<'_> {
         }
         imports.sort_by_key(|import| import.line);
         for import in &imports {
+            if import.outcome == Outcome::Folder
+                && import.target.starts_with(self.reader.workspace.root())
+            {
+                let names = self
+                    .reader
+                    .workspace
+                    .entries(&import.target)
+                    .into_iter()
+                    .map(|entry| entry.name);
+                for name in names
+                    .filter(|name| is_document(&name.to_string_lossy()))
+                    .take(MOST_FILES_OF_A_FOLDER)
+                {
+                    let target = self.reader.workspace.probe(&import.target.join(name)).real;
+                    self.reader.lose_target(
+                        ledger,
+                        load,
+                        &Import { target, ..import.clone() },
+                        "a folder cannot be imported",
+                    );
+                }
+            }
             let why = match (import.obstacle, import.cause) {
                 (Some(obstacle), _) => obstacle.explanation(),
                 (_, Some(Cause::TooDeep)) => "it is six imports away, and Gemini CLI follows five",

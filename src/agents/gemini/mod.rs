@@ -197,8 +197,8 @@ impl<'a> Session<'a> {
             .iter()
             .map(|load| self.expand(load.clone(), choices.is_flat, usize::MAX))
             .collect();
-        let mut passed_over = reader.near_misses(SLIPS);
-        passed_over.extend(choices.named_in_vain(reader));
+        let mut passed_over = choices.named_in_vain(reader);
+        passed_over.extend(reader.near_misses(SLIPS));
         passed_over.extend(reader.left_behind("GEMINI_CLI_HOME", ".gemini", &choices.names));
         let listed = reader.other_folders(&choices.names).into_iter().map(|folder| &folder.path);
         for folder in listed

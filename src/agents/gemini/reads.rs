@@ -67,6 +67,8 @@ impl Session<'_> {
     fn ignore_file(&self, folder: &Path, name: &str) -> Rc<Gitignore> {
         let compile = |path: &PathBuf| {
             let mut builder = GitignoreBuilder::new(folder);
+            // Unlike git, Gemini CLI pays no heed to case.
+            let _ = builder.case_insensitive(true);
             for line in
                 self.reader.workspace.text(path).unwrap_or_default().lines().take(MOST_IGNORE_LINES)
             {

@@ -29,7 +29,7 @@ lost AS (
       -- A link that was checked out as text is LOAD012's.
       AND NOT EXISTS (SELECT 1 FROM imports i WHERE i.obstacle = 'link_as_text' AND i.path IN (l.culprit, l.path))
       -- So is a failed import IMPORT006's, and one from outside the start folder LOAD013's.
-      AND NOT EXISTS (SELECT 1 FROM imports i WHERE i.target_id = l.file_id AND i.arrival <> 'never'
+      AND NOT EXISTS (SELECT 1 FROM imports i WHERE i.agent = 'claude' AND i.target_id = l.file_id AND i.arrival <> 'never'
                         AND coalesce(i.obstacle, '') <> 'quoted')
 ),
 by_shadow AS (

@@ -26,7 +26,7 @@ lost AS (
       AND instr(i.target, i.repo || '/') = 1
       AND iif(is_started_below, i.external AND i.target_arrival = 'never' AND i.outcome = 'refused',
               i.outcome = 'loaded' AND instr(i.target, i.repo || '/' || folder || '/') <> 1
-              AND EXISTS (SELECT 1 FROM loads t WHERE t.file_id = i.target_id AND t.role = 'import' AND t.hops = 1))
+              AND EXISTS (SELECT 1 FROM loads t WHERE t.file_id = i.target_id AND t.agent = 'claude' AND t.role = 'import' AND t.hops = 1))
     UNION ALL
     SELECT 2, l.found_as, 1, NULL, l.path, 'the linked rule ' || l.name
     FROM site, loads l
