@@ -62,6 +62,7 @@ CREATE TABLE item (
     text     TEXT NOT NULL,
     heading  TEXT NOT NULL,
     lead_in  TEXT NOT NULL,
+    language TEXT NOT NULL,
     PRIMARY KEY (text_id, ordinal)
 ) WITHOUT ROWID;
 

@@ -48,6 +48,8 @@ pub use model::{Agent, Arrival, Cause, Error, FailOn, Finding, Place, Problem, R
 pub use model::{
     ChangeKind, CommitNote, EventAnchor, EventKind, EventSource, Link, Removal, Speaker, SymbolKind,
 };
+pub use model::{DriftUnit, RuleClass};
 pub use store::{EventSymbol, StoredEvent, Symbol, Version};
+pub use store::{KindCount, Spot};
 pub use store::{Limits, RepoSummary, Table, ViewDoc};
 pub use workspace::Environment;

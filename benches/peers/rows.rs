@@ -173,6 +173,8 @@ impl<'a> Bench<'a> {
             "Python on a tiny repository",
             slowest(&self.python, &tiny, &[]),
         );
+        let profile = median(5, || ours.run(&fleet.join("repo0"), &["profile"]).time);
+        println!("| `profile` among them | {} | | |", shown(profile));
     }
 
     /// Each command through each interface, on a tiny repository and a large one.

@@ -47,6 +47,12 @@ pub enum Command {
     Index(store::Index),
     /// Query the index with read-only SQL
     Sql(store::Sql),
+    /// Class a file's rules as common, distinctive or very specific, and show what it lacks
+    Profile(super::compare::Profile),
+    /// Pick rules from any indexed files into one Markdown file
+    Remix(super::compare::Remix),
+    /// Show the copies of an instruction or file that differ between repositories
+    Drift(super::compare::Drift),
     /// List the rules, or show one with its SQL
     Rules(query::Rules),
     /// List each command in the instructions as verified, stale or unverifiable

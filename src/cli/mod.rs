@@ -3,6 +3,7 @@
 mod arguments;
 mod check;
 mod commands;
+mod compare;
 mod console;
 mod history;
 mod install;
@@ -99,6 +100,9 @@ fn dispatch(command: Command, whyrule: &Whyrule, console: &Console) -> Result<Ou
         Command::Why(why) => why.run(whyrule, console),
         Command::Index(index) => index.run(whyrule, console),
         Command::Sql(sql) => sql.run(whyrule, console),
+        Command::Profile(profile) => profile.run(whyrule, console),
+        Command::Remix(remix) => remix.run(whyrule, console),
+        Command::Drift(drift) => drift.run(whyrule, console),
         Command::Rules(rules) => rules.run(console),
         Command::Commands(commands) => commands.run(whyrule, console),
         Command::Install(install) => install.run(whyrule, console),

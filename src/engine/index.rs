@@ -104,6 +104,7 @@ impl Whyrule {
                 }
             }
             self.note(problems);
+            super::compare::update(database)?;
             let location = self.location()?;
             let _one_search_writer = location.lock("search", Patience::Wait)?;
             search::update(database, &location.search_folder())?;
@@ -182,6 +183,7 @@ impl Whyrule {
                 .try_for_each(|stored| database.remove(stored))?;
             let _one_search_writer = location.lock("search", Patience::Wait)?;
             search::rebuild(database, &location.search_folder())?;
+            super::compare::update(database)?;
             database.scrub()?;
             Ok(forgotten)
         })

@@ -5,8 +5,10 @@ mod arrivals;
 mod baseline;
 mod check;
 mod commands;
+mod compare;
 mod confined;
 mod constraints;
+mod drift;
 mod fix;
 mod history;
 mod index;
@@ -14,9 +16,12 @@ mod ingest;
 mod install;
 mod listing;
 mod policy;
+mod profile;
 mod recall;
 mod register;
+mod remix;
 mod rewrite;
+mod rulebook;
 mod share;
 mod stored;
 mod watch;
@@ -40,13 +45,17 @@ pub use check::{CheckOptions, Report, Summary};
 pub use commands::{CommandOptions, CommandStatus, ListedCommand};
 pub use confined::Confined;
 pub use constraints::{Constraint, Constraints, Holder};
+pub use drift::{Drift, DriftReport, DriftVersion};
 pub use fix::FileFix;
 pub use history::History;
 pub use index::{IndexProgress, IndexSummary};
 pub use ingest::{IngestOptions, IngestProgress, IngestSummary};
 pub use install::{InstallScope, Installation};
 pub use listing::{ListedFile, RuleMode};
+pub use profile::{ClassCounts, FEWEST_REPOS_TO_COMPARE, Profile};
 pub use register::Registration;
+pub use remix::{AgentCheck, Contradiction, Layout, Picks, Remix, RemixedRule};
+pub use rulebook::ProfiledRule;
 pub use share::Sharing;
 pub use watch::Alert;
 pub use why::{Answer, Match, Verdict, WhyOptions};
@@ -145,6 +154,7 @@ impl Whyrule {
     pub fn sql(&self, query: &str, start: Option<&Path>, limits: Limits) -> Result<Table> {
         self.with_database(Patience::Wait, |database| {
             self.catch_up(database, start)?;
+            compare::update_for(database, query)?;
             if database.roots()?.is_empty() {
                 self.note([self.store_problem("it is empty; `whyrule index FOLDER` fills it")]);
             }

@@ -1,7 +1,9 @@
 //! Facts that need both a file's text and the project's tree. Nothing here says what is bad.
 
+pub mod comparison;
 mod documents;
 mod import_targets;
+mod likeness;
 mod lockfiles;
 mod near_patterns;
 mod reach;

@@ -21,6 +21,7 @@ macro_rules! spelt_enum {
 }
 
 mod claim;
+mod comparison;
 mod document;
 mod error;
 mod finding;
@@ -34,6 +35,7 @@ mod snapshot;
 mod source;
 
 pub use claim::*;
+pub use comparison::*;
 pub use document::*;
 pub use error::*;
 pub use finding::*;

@@ -12,6 +12,7 @@ pub mod globs;
 mod hazards;
 pub mod import_attempts;
 mod items;
+pub mod kinds;
 pub mod manifests;
 pub mod mentions;
 pub mod shell;

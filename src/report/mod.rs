@@ -3,11 +3,14 @@
 
 pub mod ci;
 pub mod commands;
+pub mod drift;
 pub mod findings;
 pub mod fixes;
 pub mod history;
 pub mod index;
 pub mod listing;
+pub mod profile;
+pub mod remix;
 pub mod rules;
 pub mod sarif;
 pub mod table;

@@ -3,6 +3,7 @@
 
 mod agents;
 mod claims;
+mod comparison;
 mod disk;
 mod excerpt;
 mod guard;
@@ -17,6 +18,7 @@ use rusqlite::Connection;
 
 use crate::model::Result;
 
+pub use comparison::{DriftRow, KindCount, Spot};
 pub use disk::{Location, Patience, is_damage};
 pub use guard::{Limits, Table};
 pub use history::{EventSymbol, Past, StoredDefinition, StoredEvent, Symbol, Version};

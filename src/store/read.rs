@@ -265,7 +265,7 @@ fn item(row: &Row) -> rusqlite::Result<Item> {
     })
 }
 
-fn path(row: &Row, column: &str) -> rusqlite::Result<PathBuf> {
+pub(super) fn path(row: &Row, column: &str) -> rusqlite::Result<PathBuf> {
     row.get::<_, String>(column).map(Into::into)
 }
 

@@ -177,7 +177,7 @@ impl Database {
         let text = self.connection.last_insert_rowid();
         let mut insert = self
             .connection
-            .prepare_cached("INSERT INTO item VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8)")?;
+            .prepare_cached("INSERT INTO item VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9)")?;
         for (ordinal, item) in (0_u32..).zip(&document.instructions) {
             insert.execute(params![
                 text,
@@ -187,7 +187,8 @@ impl Database {
                 item.end_line,
                 item.text,
                 item.heading,
-                item.lead_in
+                item.lead_in,
+                item.language
             ])?;
         }
         for field in block.iter().flat_map(|block| &block.fields).take(100) {

@@ -6,6 +6,7 @@ mod bad_input;
 mod case;
 mod claims;
 mod cli;
+mod compare;
 mod conformance;
 mod docs;
 mod events;

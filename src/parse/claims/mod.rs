@@ -8,11 +8,11 @@ mod actions;
 mod clauses;
 mod cues;
 mod families;
-mod forms;
+pub(super) mod forms;
 mod frame;
 mod guards;
-mod lexicon;
-mod tokens;
+pub(super) mod lexicon;
+pub(super) mod tokens;
 mod values;
 
 use self::clauses::{Clause, Given, Mood, Role, is_cue};

@@ -6,10 +6,10 @@ use super::{Finder, Setting, about, names, trees};
 use crate::model::{CommandMention, Cue, Instruction, Markup, Mention, Stance};
 use crate::text::{WordList, is_among};
 
-static SHELLS: WordList = WordList::new(
+pub static SHELLS: WordList = WordList::new(
     "sh bash zsh fish shell console terminal shell-session powershell pwsh ps1 cmd bat",
 );
-static PLAIN: WordList = WordList::new("text txt plaintext plain tree");
+pub static PLAIN: WordList = WordList::new("text txt plaintext plain tree");
 /// Of the `cd`s in a fence, and of the commands that make files, only the last few count.
 const REMEMBERED: usize = 8;
 /// What can excuse a command. An example of a command should work as well as any other.

@@ -1,10 +1,10 @@
 //! Finds the paths and commands in instructions, with what the words around them say.
 //! Nothing here knows whether they exist.
 
-mod fences;
-mod names;
-mod programs;
-mod trees;
+pub(super) mod fences;
+pub(super) mod names;
+pub(super) mod programs;
+pub(super) mod trees;
 mod wording;
 
 use percent_encoding::percent_decode_str;

@@ -31,7 +31,7 @@ static PROSE: WordList =
     WordList::new("= sure the a an it this that them to is are and or of in for with as if when");
 
 /// Whether `text` may start with a command. `is_shell` says that it stands in a shell fence.
-fn may_be_command(text: &str, is_shell: bool) -> bool {
+pub fn may_be_command(text: &str, is_shell: bool) -> bool {
     let mut words = text.trim_start_matches('(').split_whitespace();
     let first = words.find(|word| !word.contains('=') && !WRAPPERS.has(word));
     let (Some(first), has_arguments) = (first, words.next().is_some()) else { return false };
@@ -41,7 +41,7 @@ fn may_be_command(text: &str, is_shell: bool) -> bool {
         || first.starts_with("./") && has_arguments
 }
 
-fn is_known(program: &str) -> bool {
+pub fn is_known(program: &str) -> bool {
     program.starts_with("python3.")
         || [&RUNNERS, &INTERPRETERS, &READERS, &OTHER_PROGRAMS].iter().any(|list| list.has(program))
 }

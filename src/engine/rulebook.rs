@@ -1,0 +1,201 @@
+//! Splits files into their rules, and finds all that can be said of those without comparing.
+
+use std::path::{Path, PathBuf};
+
+use rustc_hash::FxHashMap;
+use serde::Serialize;
+
+use super::Whyrule;
+use crate::model::{
+    Agent, Arrival, Content, Error, Fate, Finding, Kind, Level, Load, Need, Resolution, Result,
+    Role, RuleClass, Sketch, Snapshot, Statement, Survey, lossy_path, short_id,
+};
+use crate::parse::kinds::{self, names};
+use crate::store::Database;
+use crate::workspace::Workspace;
+use crate::{agents, checks, facts};
+
+const MOST_FLAGS_OF_A_RULE: usize = 1_000;
+/// A file in which fewer rules than one in so many name a path or command of the project is a general
+/// guide, and the identifiers in it belong to libraries.
+const RULES_FOR_EACH_REFERENCE: usize = 25;
+
+/// One rule of a file.
+#[derive(Debug, Clone, Serialize)]
+pub struct ProfiledRule {
+    /// What [`Whyrule::remix`] picks it by. Equal wordings have equal ids.
+    pub id: String,
+    /// Its file.
+    #[serde(serialize_with = "lossy_path")]
+    pub path: PathBuf,
+    /// Its first line.
+    pub line: u32,
+    /// Its last line.
+    pub end_line: u32,
+    /// What it says.
+    pub text: String,
+    /// Its class; `None` if telling takes a comparison, and too few repositories are indexed.
+    pub class: Option<RuleClass>,
+    /// The name or id of its kind.
+    pub kind: Option<String>,
+    /// What rules of its kind say, if that has a name.
+    pub about: Option<String>,
+    /// How many indexed repositories have a rule of its kind.
+    pub repos: Option<u32>,
+    /// The project's own files, commands and settings that it names.
+    pub names: Vec<String>,
+    /// The ids of the safety findings on its lines.
+    pub flags: Vec<String>,
+    #[serde(skip)]
+    pub(super) sketch: Sketch,
+}
+
+/// One file, split into its rules.
+#[derive(Debug)]
+pub(super) struct Rulebook {
+    pub root: PathBuf,
+    pub path: PathBuf,
+    pub content: Content,
+    /// All its instructions, by ordinal.
+    pub statements: Vec<Statement>,
+    pub rules: Vec<ProfiledRule>,
+    /// What the safety rules find in it.
+    pub flags: Vec<Finding>,
+}
+
+impl Whyrule {
+    /// The files that speak for the project at `root`: its shared ones that arrive at launch, or else
+    /// the nearest that it has.
+    pub(super) fn main_files(&self, root: &Path) -> Vec<PathBuf> {
+        let workspace = Workspace::new(root, &self.environment);
+        let mut loads = agents::loader(Agent::Claude).survey(&workspace, root).loads;
+        loads.retain(|load| {
+            let is_prose = load.role != Role::Import
+                || load.path.extension().is_some_and(|extension| extension == "md");
+            matches!(load.level, Level::Project | Level::Nested)
+                && !matches!(load.role, Role::Local | Role::Setting)
+                && load.source.is_some()
+                && load.path.starts_with(root)
+                && is_prose
+        });
+        let rank = |load: &Load| (load.level, load.arrival() != Arrival::Launch);
+        let best = loads.iter().map(rank).min();
+        loads.into_iter().filter(|load| Some(rank(load)) == best).map(|load| load.path).collect()
+    }
+
+    /// Reads the files at these real paths as part of the project at `root`, whether they load or not.
+    pub(super) fn rulebooks(&self, root: &Path, files: &[PathBuf]) -> Result<Vec<Rulebook>> {
+        let workspace = Workspace::new(root, &self.environment);
+        let mut survey = Survey::new(Agent::Claude);
+        for path in files {
+            let source = workspace.source(path).map_err(|cause| Error::at(path, cause))?;
+            let load =
+                Load::new(path.clone(), path.clone(), Role::Memory, Level::Project, Fate::Launch);
+            survey.loads.push(Load { source: Some(source), ..load });
+        }
+        let snapshot = facts::gather(&workspace, root, vec![survey], &self.documents);
+        let database = Database::in_memory()?;
+        database.insert(&snapshot)?;
+        let mut flags = Vec::new();
+        for rule in checks::catalogue().iter().filter(|rule| rule.id.starts_with("SAFE")) {
+            flags.extend(checks::run(
+                &database,
+                rule,
+                checks::DEFAULT_OVERLAP,
+                MOST_FLAGS_OF_A_RULE,
+            )?);
+        }
+        flags.sort_by_key(|flag| flag.line);
+        let mut books = Vec::new();
+        for (index, file) in snapshot.files.iter().enumerate() {
+            let (Some(content), Some(text)) = (&file.content, database.text_at(&file.path)?) else {
+                continue;
+            };
+            let mut book = Rulebook {
+                root: root.into(),
+                path: file.path.clone(),
+                content: content.clone(),
+                statements: database.statements(text)?,
+                rules: Vec::new(),
+                flags: flags.extract_if(.., |flag| flag.path == file.path).collect(),
+            };
+            book.split(references(&snapshot, index), &project_name(&snapshot));
+            books.push(book);
+        }
+        self.note(workspace.finish().1);
+        Ok(books)
+    }
+}
+
+impl Rulebook {
+    fn split(&mut self, mut references: FxHashMap<u32, Vec<String>>, project: &str) {
+        let mut sketches = kinds::sketches(&self.statements);
+        sketches.retain(|sketch| sketch.gist.is_some());
+        let is_own_guide = references.len() * RULES_FOR_EACH_REFERENCE >= sketches.len()
+            || self.path.parent() == Some(&self.root);
+        for sketch in sketches {
+            let instruction = &self.content.document.instructions[sketch.ordinal as usize];
+            let mut names = references.remove(&sketch.ordinal).unwrap_or_default();
+            // A list of dependencies names what others have made.
+            if names.is_empty() && is_own_guide && sketch.name.as_deref() != Some("stack") {
+                let is_order = self.statements[sketch.ordinal as usize].is_order;
+                let unusual = names::unusual(instruction, project, is_order);
+                names.extend(unusual.into_iter().map(String::from));
+            }
+            names.dedup();
+            let mut lines = instruction.line..=instruction.end_line;
+            if instruction.kind == Kind::Code && sketch.name.as_deref() == Some("layout") {
+                let rest = self.content.document.instructions[sketch.ordinal as usize..].iter();
+                let last = rest.take_while(|next| next.block == instruction.block).last();
+                lines = instruction.line..=last.unwrap_or(instruction).end_line;
+            }
+            let flags = self.flags.iter().filter(|flag| lines.contains(&flag.line));
+            self.rules.push(ProfiledRule {
+                id: short_id(sketch.wording),
+                path: self.path.clone(),
+                line: *lines.start(),
+                end_line: *lines.end(),
+                text: instruction.text.clone(),
+                class: (!names.is_empty()).then_some(RuleClass::VerySpecific),
+                kind: sketch.name.clone(),
+                about: sketch.name.as_deref().and_then(kinds::about),
+                repos: None,
+                names,
+                flags: flags.map(|flag| flag.rule.clone()).collect(),
+                sketch,
+            });
+        }
+    }
+}
+
+/// The paths and commands of the project's own that each instruction of one file mentions, by ordinal.
+fn references(snapshot: &Snapshot, file: usize) -> FxHashMap<u32, Vec<String>> {
+    let mut found: FxHashMap<u32, Vec<String>> = FxHashMap::default();
+    for path in snapshot.references.paths.iter().filter(|path| path.file == file) {
+        let exists = !matches!(path.found.resolution, Resolution::Missing | Resolution::Unknown);
+        if exists && !names::is_usual_path(&path.mention.path) {
+            found.entry(path.mention.at.ordinal).or_default().push(path.mention.path.clone());
+        }
+    }
+    for command in snapshot.references.commands.iter().filter(|command| command.file == file) {
+        let is_own = match command.lookup.need {
+            Need::Builtin | Need::Program => false,
+            Need::Script | Need::Target | Need::Recipe | Need::Task | Need::Alias => {
+                !names::is_usual_script(&command.lookup.name)
+            }
+            _ => !names::is_usual_path(&command.lookup.name),
+        };
+        if is_own && command.lookup.defined {
+            let at = &command.mention.at;
+            found.entry(at.ordinal).or_default().push(at.written.clone());
+        }
+    }
+    found
+}
+
+/// What the project is called: as its remote is, or else as its folder.
+fn project_name(snapshot: &Snapshot) -> String {
+    let remote =
+        snapshot.remote.as_deref().map(|remote| Path::new(remote.trim_end_matches(".git")));
+    remote.unwrap_or(&snapshot.root).file_name().unwrap_or_default().to_string_lossy().into()
+}

@@ -1,0 +1,231 @@
+//! Tells which instructions are rules, and what each is compared by.
+//!
+//! A rule's kind has a name if the [`catalogue`] or a claim gives it one. Otherwise the rule has a
+//! gist, and `facts::comparison` gathers similar gists into kinds.
+
+mod catalogue;
+pub mod names;
+mod signs;
+
+use std::hash::{Hash, Hasher};
+
+use fixedbitset::FixedBitSet;
+use xxhash_rust::xxh3::{Xxh3Default, xxh3_64, xxh3_64_with_seed};
+
+use self::catalogue::CATALOGUE;
+use self::signs::Signs;
+use super::claims::lexicon::{Class, List};
+use super::claims::tokens::{Token, tokens};
+use super::mentions::fences::{PLAIN, SHELLS};
+use super::mentions::trees::is_branch;
+use crate::model::{ClaimKind, Kind, Polarity, Sketch, Statement, short_hash};
+use crate::text::words::is_cjk;
+
+/// Copies of a longer instruction are told apart by its start.
+const MOST_WORDS: usize = 64;
+/// The start of the name of a kind that picks a member of one of the claims' families.
+const CHOICE: &str = "choice of ";
+
+/// The sketch of each instruction of one text, headings and frontmatter apart.
+pub fn sketches(statements: &[Statement]) -> Vec<Sketch> {
+    read(statements, 1).map(|(sketch, _)| sketch).collect()
+}
+
+/// The name of every kind that any of the rules fits, even as its second meaning.
+pub fn names_covered(statements: &[Statement]) -> impl Iterator<Item = &'static str> {
+    read(statements, usize::MAX).flat_map(|(_, names)| names)
+}
+
+/// What rules of the kind with this name say.
+pub fn about(name: &str) -> Option<String> {
+    let named = CATALOGUE.kinds.iter().find(|kind| kind.name == name);
+    let chosen = || name.strip_prefix(CHOICE).map(|family| format!("Which {family} to use"));
+    named.map(|kind| kind.about.to_owned()).or_else(chosen)
+}
+
+/// Each sketch, with at most `most_names` of the catalogue's kinds that fit.
+fn read(
+    statements: &[Statement],
+    most_names: usize,
+) -> impl Iterator<Item = (Sketch, Vec<&'static str>)> {
+    let mut context: Option<(&Statement, FixedBitSet)> = None;
+    let mut rules = 0;
+    let is_text = |at: &usize| !matches!(statements[*at].kind, Kind::Heading | Kind::Frontmatter);
+    (0..statements.len()).filter(is_text).map(move |at| {
+        let statement = &statements[at];
+        let is_rule = is_rule(statements, at);
+        let is_command = is_rule && statement.kind == Kind::Code;
+        let text =
+            if is_command { signs::split_comment(&statement.text).0 } else { &statement.text };
+        let mut sketch = Sketch { ordinal: at as u32, ..words_of(text, statement) };
+        if !is_rule {
+            return (Sketch { words: Vec::new(), ..sketch }, Vec::new());
+        }
+        rules += 1;
+        context.take_if(|(known, _)| {
+            known.heading != statement.heading || known.lead_in != statement.lead_in
+        });
+        let (_, groups) = context.get_or_insert_with(|| (statement, context_of(statement)));
+        let mut signs = Signs::of(statement);
+        if statement.kind == Kind::Code && is_branch(&statement.text) {
+            signs.all = vec![signs::feature("diagram")];
+        } else if statement.kind == Kind::Paragraph && at > 0 && !is_text(&(at - 1)) {
+            signs.all.push(signs::feature("opening"));
+            signs.all.extend((rules <= 2).then(|| signs::feature("first")));
+        }
+        let fitting = CATALOGUE.fitting(&signs.all, groups).take(most_names);
+        let names: Vec<_> = fitting.map(|kind| kind.name).collect();
+        sketch.name = names.first().map(|&name| name.into()).or_else(|| choice(statement));
+        add_gist(&mut sketch, signs);
+        (sketch, names)
+    })
+}
+
+fn context_of(statement: &Statement) -> FixedBitSet {
+    let heading = statement.heading.rsplit(" > ").next().unwrap_or_default();
+    let lead_in = Some(&statement.lead_in).filter(|lead_in| introduces(lead_in));
+    let mut groups = CATALOGUE.context(&signs::of_prose(heading));
+    if let Some(lead_in) = lead_in {
+        groups.union_with(&CATALOGUE.context(&signs::of_prose(lead_in)));
+    }
+    groups
+}
+
+/// The kind of a rule that picks one of a family of tools or styles.
+fn choice(statement: &Statement) -> Option<String> {
+    let (.., family, _) = statement.claims.iter().find(|claim| claim.0 == ClaimKind::Choice)?;
+    let signs = [signs::of_prose(family), vec![signs::feature("choice")]].concat();
+    let named = CATALOGUE.fitting(&signs, &CATALOGUE.context(&[])).next();
+    Some(named.map_or_else(|| format!("{CHOICE}{family}"), |kind| kind.name.into()))
+}
+
+fn add_gist(sketch: &mut Sketch, Signs { mut terms, is_ban, .. }: Signs) {
+    terms.sort_unstable();
+    terms.dedup();
+    let bytes: Vec<u8> = terms.iter().flat_map(|term| term.to_le_bytes()).collect();
+    // One term is too little to go by.
+    sketch.gist = Some(match terms.len() {
+        0 | 1 => sketch.wording,
+        _ => short_hash(xxh3_64_with_seed(&bytes, is_ban.into())),
+    });
+    if sketch.name.is_none() {
+        sketch.terms = terms.iter().map(|&term| (term as u16) << 1 | u16::from(is_ban)).collect();
+        sketch.terms.sort_unstable();
+    }
+}
+
+fn words_of(text: &str, statement: &Statement) -> Sketch {
+    let (mut words, mut wording) = (Vec::new(), 0);
+    let is_mark = |letter| "*_`\"'.,:;!|-—–“”’。，：；".contains(letter);
+    let pieces = text.split(' ').flat_map(|piece| piece.split_inclusive(is_cjk));
+    let mut lower = Vec::new();
+    for word in pieces.map(|word| word.trim_matches(is_mark)).filter(|word| !word.is_empty()) {
+        lower.clear();
+        lower.extend(word.bytes().map(|byte| byte.to_ascii_lowercase()));
+        let hash = xxh3_64(&lower);
+        wording = signs::chain(wording, hash);
+        words.extend((words.len() < MOST_WORDS).then_some(hash as u16));
+    }
+    // Under "Don't:", the same words are another rule.
+    let is_ban = statement.claims.first().is_some_and(|claim| claim.1 == Polarity::Forbid);
+    let wording = short_hash(xxh3_64_with_seed(&wording.to_le_bytes(), is_ban.into()));
+    Sketch { wording, words, ..Sketch::default() }
+}
+
+/// Whether the instruction at `at` says something by itself. Labels, tables' headers, imports and
+/// code samples do not; a diagram of folders counts once.
+fn is_rule(statements: &[Statement], at: usize) -> bool {
+    let Statement { kind, text, language, lead_in, .. } = &statements[at];
+    let next = statements.get(at + 1);
+    match kind {
+        _ if statements[at].is_remark => false,
+        Kind::Code if is_branch(text) => {
+            let fence = statements[..at].iter().rev().take_while(|other| other.kind == Kind::Code);
+            text.contains(['/', '.']) && !fence.take(3).any(|other| is_branch(&other.text))
+        }
+        Kind::Code if SHELLS.has(language) => {
+            let command = signs::split_comment(text).0;
+            command.starts_with(|first: char| first.is_ascii_alphabetic() || first == '.')
+                && (command.contains(' ') || signs::is_command(command))
+        }
+        Kind::Code => {
+            (language.is_empty() || PLAIN.has(language))
+                && signs::is_command(signs::split_comment(text).0)
+        }
+        Kind::Row => !next.is_some_and(|next| {
+            next.kind == Kind::Row && next.lead_in != *lead_in && text.starts_with(&next.lead_in)
+        }),
+        _ if introduces(text) && next.is_some_and(|next| next.kind != Kind::Heading) => {
+            statements[at].is_promise || (statements[at].is_order && text.split(' ').count() > 3)
+        }
+        _ if text.split(' ').all(|word| word.starts_with('@')) => false,
+        _ => {
+            let bold = text.strip_prefix("**").and_then(|text| text.strip_suffix("**"));
+            let is_label = bold.is_some_and(|bold| !bold.contains("**"));
+            statements[at].is_order
+                || !is_label && (text.contains([' ', '`']) || text.contains(is_cjk))
+        }
+    }
+}
+
+/// Whether `text` is incomplete without what follows it.
+pub fn introduces(text: &str) -> bool {
+    text.trim_end_matches(['*', '_', ' ']).ends_with([':', '：'])
+}
+
+/// Equal for two rules only if one can stand for the other: the whole of each has the same terms,
+/// numbers and conditions, and the same claims or else the same order.
+pub fn sense(statement: &Statement) -> u64 {
+    let mut hasher = Xxh3Default::new();
+    if statement.kind == Kind::Code {
+        signs::split_comment(&statement.text).0.hash(&mut hasher);
+        return hasher.finish();
+    }
+    let (tokens, _) = tokens(&statement.text);
+    let telling = tokens.iter().filter_map(|token| match token.class {
+        _ if token.is_code => Some(token.text),
+        Class::Never | Class::Banned | Class::Bad => Some("never"),
+        Class::Must | Class::Article | Class::Filler | Class::Be | Class::Light => None,
+        Class::Comma | Class::Colon | Class::Stop | Class::Pronoun => None,
+        _ => Some(&*token.term),
+    });
+    let mut terms: Vec<_> = telling.collect();
+    let mut claims: Vec<_> = statement.claims.iter().collect();
+    claims.sort_unstable();
+    // With two things to run in turn, or two numbers, the order tells.
+    let is_ordered = |token: &&Token| token.is_code || token.class == Class::Number;
+    if !claims.is_empty() && tokens.iter().filter(is_ordered).count() < 2 {
+        terms.sort_unstable();
+    }
+    // Tokens leave out what is in brackets, and the targets of links.
+    let aside = statement.text.find('(').map(|at| &statement.text[at..]);
+    (terms, claims, aside).hash(&mut hasher);
+    hasher.finish()
+}
+
+/// Whether a heading changes the meaning of all that is under it, as "Frontend" and "Never" do.
+pub fn narrows(heading: &str) -> bool {
+    let is_against =
+        |class| matches!(class, Class::Never | Class::Not | Class::Banned | Class::Bad);
+    tokens(heading).0.iter().any(|token| is_limit(token) || is_against(token.class))
+}
+
+fn is_limit(token: &Token) -> bool {
+    List::Limit.has(&token.term) && !List::Topic.has(&token.term)
+}
+
+/// The languages, platforms and parts of a project that a rule's headings limit it to, and what its
+/// lead-in says. The same words under other conditions are another rule.
+pub fn conditions(statement: &Statement) -> Vec<String> {
+    let mut terms = Vec::new();
+    let headings = statement.heading.split_once(" > ").map_or("", |(_, below_title)| below_title);
+    let limits = tokens(headings).0.into_iter().filter(is_limit);
+    terms.extend(limits.map(|token| token.term.into_owned()));
+    if introduces(&statement.lead_in) {
+        let said = tokens(&statement.lead_in).0.into_iter();
+        let said =
+            said.filter(|token| signs::bears_meaning(token) && !List::Topic.has(&token.term));
+        terms.extend(said.map(|token| token.term.into_owned()));
+    }
+    terms
+}

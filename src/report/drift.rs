@@ -1,0 +1,95 @@
+//! `drift`: each instruction or file whose copies differ, with the majority version first.
+
+use super::{BOLD, DIM, GOOD, Screen, paint, style_of};
+use crate::engine::{Drift, DriftReport, DriftVersion};
+use crate::model::{DriftUnit, Severity};
+use crate::store::Spot;
+use crate::text::{counted, shorten};
+
+const MOST_VARIANTS: usize = 6;
+const MOST_PLACES: usize = 4;
+const MOST_CHANGES: usize = 6;
+
+/// The first `limit` files and the first `limit` instructions that have drifted.
+pub fn text(report: &DriftReport, limit: usize, screen: &Screen) -> String {
+    let of = |unit| report.drift.iter().filter(move |drift| drift.unit == unit);
+    let (files, instructions) = (of(DriftUnit::File), of(DriftUnit::Instruction));
+    let shown = files.clone().take(limit).chain(instructions.clone().take(limit));
+    let mut parts: Vec<_> = shown.map(|drift| family(drift, screen)).collect();
+    let advice = match report.repos {
+        0 | 1 => " It takes two to compare; `whyrule index FOLDER` adds more.",
+        _ if parts.len() < report.drift.len() => " --limit shows more, and --json all.",
+        _ => "",
+    };
+    let summary = format!(
+        "{} and {} have drifted across {}.{advice}",
+        counted(files.count(), "file"),
+        counted(instructions.count(), "instruction"),
+        counted(report.repos, "repository")
+    );
+    parts.push(screen.wrapped(&summary, ""));
+    parts.join("\n")
+}
+
+fn family(drift: &Drift, screen: &Screen) -> String {
+    let title = format!(
+        "One {} in {} across {}",
+        drift.unit,
+        counted(drift.variants.len() + 1, "version"),
+        counted(drift.repos, "repository")
+    );
+    let label = if drift.tied { "No majority; first" } else { "Majority" };
+    let mut text = paint(BOLD, title) + "\n";
+    text += &version(&paint(GOOD, label), &drift.majority, None, screen);
+    for variant in drift.variants.iter().take(MOST_VARIANTS) {
+        let label = paint(style_of(Severity::Warning), "Differs");
+        text += &version(&label, variant, drift.majority.text.as_deref(), screen);
+    }
+    text + &more(drift.variants.len(), MOST_VARIANTS, "  ")
+}
+
+fn version(label: &str, version: &DriftVersion, usual: Option<&str>, screen: &Screen) -> String {
+    let repos = counted(version.repos as usize, "repository");
+    let id = version.text.as_ref().map(|_| paint(DIM, format!("  {}", version.id)));
+    let mut text = format!("  {label}, in {repos}{}\n", id.unwrap_or_default());
+    if let Some(own) = &version.text {
+        text += &screen.wrapped(own, "    | ");
+        text.extend(usual.map(|usual| screen.wrapped(&changed_words(usual, own), "    ")));
+    }
+    for (sign, changes) in [("    - ", &version.removed), ("    + ", &version.added)] {
+        let shown = changes.iter().take(MOST_CHANGES);
+        text.extend(shown.map(|change| screen.wrapped(&shorten(change, 140), sign)));
+        text += &more(changes.len(), MOST_CHANGES, sign);
+    }
+    let places = version.places.iter().take(MOST_PLACES);
+    text.extend(places.map(|spot| paint(DIM, format!("    {}", screen.spot(spot))) + "\n"));
+    text + &more(version.places.len(), MOST_PLACES, "    ")
+}
+
+/// What turns `usual` into `own`, as in `"npm" for "pnpm"`.
+fn changed_words(usual: &str, own: &str) -> String {
+    let [usual, own]: [Vec<&str>; 2] = [usual, own].map(|text| text.split(' ').collect());
+    let steps = similar::capture_diff_slices(similar::Algorithm::Myers, &usual, &own);
+    let changes = steps.iter().filter(|step| step.tag() != similar::DiffTag::Equal).map(|step| {
+        match [&usual[step.old_range()], &own[step.new_range()]].map(|words| words.join(" ")) {
+            [old, new] if old.is_empty() => format!("adds \"{new}\""),
+            [old, new] if new.is_empty() => format!("drops \"{old}\""),
+            [old, new] => format!("has \"{new}\" for \"{old}\""),
+        }
+    });
+    match changes.collect::<Vec<_>>().join(", ") {
+        same if same.is_empty() => "Its heading or lead-in turns it round.".into(),
+        changes => format!("It {changes}."),
+    }
+}
+
+fn more(count: usize, shown: usize, margin: &str) -> String {
+    if count > shown { format!("{margin}and {} more\n", count - shown) } else { String::new() }
+}
+
+impl Screen {
+    /// A file as its path, or a line as `path:line`.
+    pub(super) fn spot(&self, spot: &Spot) -> String {
+        self.path(&spot.path) + &spot.line.map(|line| format!(":{line}")).unwrap_or_default()
+    }
+}
