@@ -1,5 +1,6 @@
 //! Facts that need both a file's text and the project's tree. Nothing here says what is bad.
 
+mod claims;
 pub mod comparison;
 mod documents;
 mod import_targets;
@@ -39,7 +40,7 @@ pub fn gather(
             .and_then(|checkout| checkout.remote(workspace)),
         package: package(workspace),
         references: references::resolve(workspace, &files, &surveys),
-        lockfiles: lockfiles::find(workspace, &files),
+        claims: claims::gather(workspace, &files, &surveys),
         files,
         surveys,
     }

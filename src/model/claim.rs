@@ -15,6 +15,11 @@ spelt_enum! {
 }
 
 impl Polarity {
+    /// Whether it speaks against doing the thing.
+    pub fn is_against(self) -> bool {
+        matches!(self, Self::Forbid | Self::Waive)
+    }
+
     /// The same stance, said of leaving the thing out: "never skip" is "always do".
     pub fn opposite(self) -> Self {
         match self {
@@ -59,14 +64,29 @@ pub struct Claim {
     pub key: String,
     /// The chosen member or number; empty for an action.
     pub value: String,
-    /// Whether it describes how things are, and does not order it.
-    pub is_stated: bool,
+    /// Whether it only describes how things are, or leans one way, and does not order it.
+    pub is_soft: bool,
     /// The words of its subject in their base forms, sorted.
     pub terms: Vec<String>,
     /// Those of the terms that name a language, platform, environment or part of a project.
     pub limits: Vec<String>,
     /// The words of its heading, lead-in and label that may narrow it.
     pub context: Vec<String>,
+}
+
+/// Two claims that take different sides on one key.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct ClaimPair {
+    /// The one that loads later: the index of its file, and its index in that file's claims.
+    pub later: (usize, usize),
+    /// The other one.
+    pub earlier: (usize, usize),
+    /// How many terms they have in common.
+    pub shared: usize,
+    /// Whether one has a limit that the other lacks, even in its context.
+    pub is_limited: bool,
+    /// How many of the two stand in a context that the other lacks.
+    pub set_apart: usize,
 }
 
 spelt_enum! {
@@ -117,4 +137,15 @@ pub struct Lockfile {
     pub path: std::path::PathBuf,
     /// Whether it lies further down, in a package that the file may also speak of.
     pub is_below: bool,
+}
+
+/// What takes more than one text to know. Files are given by their index in the snapshot.
+#[derive(Debug, Default)]
+pub struct ClaimFacts {
+    /// The files whose text can give orders, which imported source code and data cannot.
+    pub prose: Vec<usize>,
+    /// The claims that may contradict each other.
+    pub pairs: Vec<ClaimPair>,
+    /// The lockfiles around the files that choose a package manager.
+    pub lockfiles: Vec<Lockfile>,
 }

@@ -22,8 +22,8 @@ pub struct Snapshot {
     pub surveys: Vec<Survey>,
     /// The paths and commands that those files mention.
     pub references: super::References,
-    /// The lockfiles around the files that choose a package manager.
-    pub lockfiles: Vec<super::Lockfile>,
+    /// How the claims of those files stand to each other and to the project.
+    pub claims: super::ClaimFacts,
 }
 
 spelt_enum! {

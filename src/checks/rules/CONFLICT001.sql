@@ -8,29 +8,34 @@
 --   Claude may pick either.
 -- limits: It compares words, and knows only the synonyms in its vocabulary. It leaves alone an order with a
 --   stated exception, a ban that is narrower than the order, and orders under headings that set them apart.
---   `--overlap` sets how alike the two subjects must be. It reports ten instructions in a file at most.
+--   `--overlap` sets how alike the two subjects must be. It lists twenty at most.
 -- before CLAUDE.md:
 --   - Add a docstring to every public function.
 -- before CLAUDE.local.md:
 --   - Public functions should not have docstrings.
 -- after CLAUDE.local.md:
 --   - Private functions should not have docstrings.
-WITH scored AS (
-    SELECT *, CASE
-        -- "X over Y" against "Y over X". The two things count as shared.
-        WHEN kind = 'preference' THEN (2.0 + shared) / (2 + shared + own + other_own) * iif(own AND other_own, 0.4, 1)
-        -- Obeying the order breaks the ban only if the ban says nothing that the order does not.
-        ELSE 3.0 * shared / (3 * shared + own + other_own)
-             * CASE WHEN own = 0 OR (kind = 'consent' AND other_own = 0) THEN 1 WHEN other_own = 0 THEN 0.47 ELSE 0.45 END
-    END AS likeness
+WITH pairs AS (
+    SELECT *, path = other_path AS is_one_file, is_soft OR other_is_soft AS has_soft,
+           -- What the ban says that the order does not. If there is nothing, obeying the order breaks the ban.
+           iif(stance IN ('forbid', 'waive'), own, other_own) AS ban_own
     FROM claim_pairs
-    WHERE kind IN ('action', 'consent', 'preference') AND kind = other_kind AND NOT is_apart
-      AND NOT (stance = 'waive' AND other_stance = 'allow')
-), closest AS (
-    SELECT *, max(likeness), row_number() OVER (PARTITION BY path ORDER BY line) AS nth, count(*) OVER (PARTITION BY path) AS total
-    FROM scored WHERE likeness >= :overlap GROUP BY path, line
+    WHERE kind IN ('action', 'consent', 'preference') AND kind = other_kind AND set_apart < 2
+      AND stance || other_stance NOT IN ('waiveallow', 'allowwaive')
+), found AS MATERIALIZED (
+    SELECT path, line, other_path, other_name, other_line, other_text, max(shared)
+    FROM pairs
+    WHERE NOT (is_one_file AND has_soft) AND :overlap <= CASE
+        -- "X over Y" against "Y over X": the two things count as shared.
+        WHEN kind = 'preference' THEN (2.0 + shared) / (2 + shared + own + other_own) * iif(own AND other_own, 0.4, 1)
+        ELSE 3.0 * shared / (3 * shared + own + other_own)
+             * CASE WHEN own AND other_own THEN 0.45 WHEN ban_own AND kind = 'action' THEN 0.47 ELSE 1 END
+        END
+        -- A soft claim needs a near-exact opposite. So does one in the same file, whose author saw both.
+        * CASE WHEN has_soft OR (is_one_file AND set_apart) THEN 0.5 WHEN is_one_file THEN 0.58 ELSE 1 END
+    GROUP BY path, line LIMIT 21
 )
-SELECT path, line, earlier_path || ':' || earlier_line AS related,
-       format('this contradicts %s:%d, which says "%!.120s%s"', earlier_name, earlier_line, earlier_text, iif(length(earlier_text) > 120, '…', ''))
-       || iif(nth = 10 AND total > 10, format('; %d later lines of this file have contradictions too', total - 10), '') AS message
-FROM closest WHERE nth <= 10
+SELECT path, line, other_path || ':' || other_line AS related,
+       format('this contradicts %s:%d, which says "%!.120s%s"', other_name, other_line, other_text, iif(length(other_text) > 120, '…', ''))
+       || iif((SELECT count(*) FROM found) > 20, '; there are more contradictions than the twenty listed', '') AS message
+FROM found LIMIT 20

@@ -8,7 +8,7 @@
 --   Claude may pick either.
 -- limits: Tools and styles clash only within the families of its vocabulary. A value for one language,
 --   platform or part of the project is taken to refine a general one. `--overlap` sets how alike the two
---   subjects must be. It reports ten instructions in a file at most.
+--   subjects must be. It lists twenty at most.
 -- before CLAUDE.md:
 --   - Maximum line length is 100 characters.
 -- before CLAUDE.local.md:
@@ -16,33 +16,33 @@
 -- after CLAUDE.local.md:
 --   - Wrap commit messages at 80 columns.
 WITH pairs AS MATERIALIZED (
-    SELECT * FROM claim_pairs WHERE NOT is_apart AND NOT is_local_fact
-), scored AS (
-    -- A family or version is a subject in itself. A number has only its terms.
-    SELECT *, (1.0 * is_named + shared) / (is_named + shared + own + other_own + 1e-9)
-              * iif(is_limited OR (own AND other_own), 0.4, 1) + 1e-6 AS likeness
-    FROM (SELECT *, kind = 'choice' OR key LIKE '% version' OR key = 'spaces' AS is_named FROM pairs)
+    -- A family, a version or an indent is a subject in itself. Any other number has only its terms.
+    SELECT *, path = other_path AS is_one_file, kind = 'choice' OR key LIKE '% version' OR key = 'spaces' AS is_named
+    FROM claim_pairs WHERE set_apart < 2
+), found AS MATERIALIZED (
+    SELECT path, line, other_path, other_name, other_line, other_text, iif(is_named AND key <> 'spaces', key, 'value') AS setting, max(shared)
+    FROM pairs
     WHERE CASE
         WHEN kind IN ('action', 'consent', 'preference') THEN false
+        -- A package may describe itself, and one file may describe two things.
+        WHEN iif(is_one_file, is_soft AND other_is_soft, is_soft AND arrival <> 'launch' OR other_is_soft AND other_arrival <> 'launch') THEN false
         WHEN key LIKE '% version' AND (value LIKE other_value || '.%' OR other_value LIKE value || '.%') THEN false
         WHEN kind = other_kind THEN true
         -- A bound allows any value on its side.
         WHEN key LIKE '% version' AND value || other_value LIKE '%.%' THEN false
-        WHEN kind = 'floor' OR other_kind = 'ceiling' THEN CAST(value AS REAL) > CAST(other_value AS REAL)
-        ELSE CAST(value AS REAL) < CAST(other_value AS REAL)
-    END
-), closest AS (
-    SELECT *, max(likeness), row_number() OVER (PARTITION BY path ORDER BY line) AS nth, count(*) OVER (PARTITION BY path) AS total
-    FROM scored
-    WHERE likeness >= :overlap
+        WHEN kind = 'floor' OR other_kind = 'ceiling' THEN value + 0 > other_value + 0
+        ELSE value + 0 < other_value + 0
+        END
+      AND :overlap <= 1.0 * (is_named + shared) / (is_named + shared + own + other_own)
+                      * iif(is_limited OR (own AND other_own), 0.4, 1) * iif(is_one_file, 0.6, 1)
       -- "Use X, never Y" against "use Y" is one fault, and CONFLICT001 reports it.
-      AND (path, line, earlier_path, earlier_line) NOT IN (
-          SELECT path, line, earlier_path, earlier_line FROM pairs
-          WHERE kind = 'action' AND stance = 'forbid' AND own = 0 AND 3.0 * shared / (3 * shared + other_own) >= :overlap)
-    GROUP BY path, line
+      AND (path, line, other_path, other_line) NOT IN (
+          SELECT path, line, other_path, other_line FROM pairs
+          WHERE kind = 'action' AND iif(stance = 'forbid', own, other_own) = 0 AND NOT (is_soft OR other_is_soft)
+            AND :overlap <= 3.0 * shared / (3 * shared + own + other_own) * iif(is_one_file, iif(set_apart, 0.5, 0.58), 1))
+    GROUP BY path, line LIMIT 21
 )
-SELECT path, line, earlier_path || ':' || earlier_line AS related,
-       format('this gives another %s than %s:%d, which says "%!.120s%s"', iif(is_named AND key <> 'spaces', key, 'value'),
-              earlier_name, earlier_line, earlier_text, iif(length(earlier_text) > 120, '…', ''))
-       || iif(nth = 10 AND total > 10, format('; %d later lines of this file have such clashes too', total - 10), '') AS message
-FROM closest WHERE nth <= 10
+SELECT path, line, other_path || ':' || other_line AS related,
+       format('this gives another %s than %s:%d, which says "%!.120s%s"', setting, other_name, other_line, other_text, iif(length(other_text) > 120, '…', ''))
+       || iif((SELECT count(*) FROM found) > 20, '; there are more such clashes than the twenty listed', '') AS message
+FROM found LIMIT 20

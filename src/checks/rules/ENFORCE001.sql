@@ -24,6 +24,8 @@ WITH moments (label, phrase, event, tool, trigger) AS (
            || format('(%s) >&2 || exit 2', coalesce(nullif(c.subject, ''), 'YOUR COMMAND')) AS command
     FROM cues c JOIN moments m USING (label)
     WHERE c.kind = 'promise' AND c.agent = 'claude' AND c.arrival <> 'never'
+      -- In a scoped file, "after editing" means only the files that it covers.
+      AND (c.label <> 'edit' OR c.arrival = 'launch')
       AND NOT EXISTS (
           SELECT 1 FROM hooks h
           WHERE (h.event = m.event OR h.event = 'Stop' AND m.label = 'edit')

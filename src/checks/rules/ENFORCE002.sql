@@ -7,7 +7,7 @@
 -- evidence: Claude Code's memory and permissions documentation.
 -- limits: Only bans without a condition count, and only on what a rule or hook can stop: git commands that
 --   publish or destroy, destructive commands, `.env` files and paths that must not be edited. It is silent where
---   a rule covers the call, or a PreToolUse hook might. Each action is reported once. A `Bash` rule matches
+--   a rule covers the call, or a PreToolUse hook might. Each action is reported once, and fifty at most. A `Bash` rule matches
 --   the command as written, so another spelling can pass it.
 -- before CLAUDE.md:
 --   - Never force-push.
@@ -31,7 +31,7 @@ WITH bans AS (
           SELECT 1 FROM hooks h
           WHERE h.event = 'PreToolUse' AND (h.matcher IN ('', '*', '.*') OR instr(h.matcher, b.tool))
             AND (h.is_script OR h.command LIKE '%exit 2%' OR h.command LIKE '%deny%' OR h.command LIKE '%block%'))
-    GROUP BY label
+    GROUP BY label LIMIT 50
 ), lines AS (
     -- All the paths that one file protects make one finding.
     SELECT file AS path, min(line) AS line, kind, call, group_concat(DISTINCT label) AS labels,

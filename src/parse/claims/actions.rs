@@ -20,6 +20,7 @@ pub fn find(reading: &Reading, clause: &Clause, claims: &mut Vec<Claim>) {
         || clause.tokens.iter().any(|token| token.class == Class::Number && token.text != "one");
     if clause.is_elliptic
         || is_measured
+        || (clause.is_loose && reading.introduces())
         || (clause.mood == Mood::Stated && clause.preferred.is_none())
     {
         return;
@@ -29,13 +30,13 @@ pub fn find(reading: &Reading, clause: &Clause, claims: &mut Vec<Claim>) {
     };
     let main = words(&|word| !matches!(word.role, Role::Rejected | Role::Without));
     let without = words(&|word| word.role == Role::Without);
-    let mut found = Found { reading, clause, claims };
+    let mut found = Found { reading, clause, claims, is_soft: clause.is_fragment };
     if main.iter().any(|word| word.term() == "ask" && word.role != Role::Condition) {
         return found.consent(clause.stance, &main);
     }
     if without.iter().any(|word| word.token.is_consent()) {
         found.consent(clause.stance.opposite(), &main);
-    } else if !without.is_empty() {
+    } else if !without.is_empty() && !main.is_empty() {
         let lacking = without.iter().map(|word| Word { role: Role::Object, ..*word });
         let occasion = main.iter().map(|word| Word { role: Role::Scope, ..*word });
         found.action(clause.stance.opposite(), &lacking.chain(occasion).collect::<Vec<_>>());
@@ -51,7 +52,7 @@ pub fn find(reading: &Reading, clause: &Clause, claims: &mut Vec<Claim>) {
     } else if clause.mood > Mood::Stated {
         found.action(clause.stance, &main);
     }
-    if clause.stance == Polarity::Require {
+    if clause.stance == Polarity::Require && without.is_empty() {
         found.preference(&main, &words(&|word| word.role == Role::Rejected));
     }
 }
@@ -60,6 +61,7 @@ struct Found<'a> {
     reading: &'a Reading<'a>,
     clause: &'a Clause<'a>,
     claims: &'a mut Vec<Claim>,
+    is_soft: bool,
 }
 
 impl Found<'_> {
@@ -112,7 +114,7 @@ impl Found<'_> {
     }
 
     fn single_action(&mut self, stance: Polarity, words: &[Word]) {
-        let is_against = matches!(stance, Polarity::Forbid | Polarity::Waive);
+        let is_against = stance.is_against();
         let terms = terms(words, is_against);
         let head = |role| {
             let phrase = words.iter().find(|word| word.role == role && counts(word))?.phrase;
@@ -121,11 +123,14 @@ impl Found<'_> {
         let (verb, object, means) = (head(Role::Verb), head(Role::Object), head(Role::Means));
         let pair = |first: &str, second: &str| format!("{first} {second}");
         let mut keys: Vec<String> = Vec::new();
-        // "No X" further on in a text describes what the text is about.
-        let is_aside = self.clause.sentence > 0
-            && self.clause.tokens.iter().any(|token| token.is(Class::Never, "no"));
-        let is_introduction = self.reading.item.text.trim_end_matches('*').ends_with(':');
-        if is_against && (is_aside || is_introduction) {
+        // Further on in a text, "no X" describes its subject, and `log` may be a name of anything.
+        let says_no = self.clause.tokens.iter().any(|token| token.is(Class::Never, "no"));
+        let is_bare_name =
+            terms.len() == 1 && words.iter().any(|word| word.token.is_code && word.token.is_verb());
+        let is_aside = self.clause.sentence > 0 && (says_no || is_bare_name);
+        // In "never fetch with `fetch`" one word has two senses, which a set of terms would merge.
+        let is_ambiguous = verb.is_some() && verb == means;
+        if is_against && (is_aside || self.reading.introduces() || is_ambiguous) {
             return;
         }
         if is_against {
@@ -145,7 +150,15 @@ impl Found<'_> {
             keys.extend(verb.or(object).into_iter().chain(means).map(String::from));
             let objects = words.iter().filter(|word| word.role == Role::Object).map(Word::term);
             match (verb, object) {
-                (Some(verb), _) => keys.extend(object.map(|object| pair(verb, object))),
+                (Some(verb), _) => {
+                    keys.extend(object.or(head(Role::Scope)).map(|object| pair(verb, object)));
+                    // Leave to do anything with a thing contradicts a ban on the thing.
+                    keys.extend(
+                        object
+                            .filter(|_| stance == Polarity::Allow && verb == "edit")
+                            .map(String::from),
+                    );
+                }
                 // A noun may be another order's verb: "use database mocks", "mock the database".
                 (None, Some(noun))
                     if words.iter().any(|word| word.term() == noun && word.token.is_verb()) =>
@@ -153,8 +166,14 @@ impl Found<'_> {
                     let other = objects.rev().nth(1).or(head(Role::Scope));
                     keys.extend(other.map(|other| pair(noun, other)));
                 }
-                (None, _) => keys
-                    .extend(objects.filter(|term| !memberships(term).is_empty()).map(String::from)),
+                (None, _) => keys.extend(
+                    words
+                        .iter()
+                        .filter(|word| word.role == Role::Object && word.token.is_code)
+                        .map(Word::term)
+                        .filter(|term| !memberships(term).is_empty())
+                        .map(String::from),
+                ),
             }
         }
         self.add(ClaimKind::Action, stance, keys, &terms);
@@ -204,6 +223,12 @@ impl Found<'_> {
             let rest = rest.iter().copied().filter(|word| {
                 rival.role != Role::Object || word.role != Role::Object || self.clause.is_loose
             });
+            // To prefer one thing is not quite to ban the other.
+            self.is_soft |= self
+                .clause
+                .tokens
+                .iter()
+                .any(|token| token.is(Class::Light, "prefer") || token.is(Class::Over, "over"));
             self.action(Polarity::Forbid, &rest.chain(instead).collect::<Vec<_>>());
         }
         let own = |these: &[Word], those: &[Word]| {
@@ -236,7 +261,12 @@ impl Found<'_> {
         keys.sort_unstable();
         keys.dedup();
         if terms.len() <= MOST_TERMS {
-            self.claims.extend(keys.iter().map(|key| self.reading.claim(kind, stance, key, terms)));
+            let is_soft = self.is_soft
+                || (self.clause.sentence > 0 && terms.len() == 1 && self.clause.mood < Mood::Firm);
+            self.claims.extend(
+                keys.iter()
+                    .map(|key| Claim { is_soft, ..self.reading.claim(kind, stance, key, terms) }),
+            );
         }
     }
 }

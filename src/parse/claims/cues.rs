@@ -59,16 +59,15 @@ fn is_vague(reading: &Reading) -> bool {
         && all().any(|token| List::Vague.has(&token.term))
         && reading.item.inlines.is_empty()
         && !reading.item.text.contains(['(', '（'])
-        && !reading.item.text.trim_end_matches('*').ends_with(':')
+        && !reading.introduces()
 }
 
 /// The fixed point at which the instruction wants something run, and the command if it gives one.
 fn promise(reading: &Reading, following: &[Instruction]) -> Option<(&'static str, String)> {
     let is_command = |token: &&Token| {
-        token.is_code && token.text.contains(' ') || token.is_code && List::Check.has(&token.term)
+        token.is_code && (token.text.contains(' ') || List::Check.has(&token.term))
     };
-    let introduces = reading.item.text.trim_end_matches('*').ends_with(':');
-    reading.clauses.iter().find_map(|clause| {
+    let promise = reading.clauses.iter().enumerate().find_map(|(at, clause)| {
         let moment = moment(clause).or_else(|| moment_in(reading.label))?;
         let runs = clause.tokens.iter().any(|token| token.is(Class::Light, "run"));
         let is_order =
@@ -77,13 +76,20 @@ fn promise(reading: &Reading, following: &[Instruction]) -> Option<(&'static str
             .words
             .iter()
             .filter(|word| matches!(word.role, Role::Verb | Role::Object | Role::Means));
-        let checks = steps
-            .clone()
-            .any(|word| List::Check.has(word.term()) && (runs || word.role == Role::Verb));
+        let checks = steps.clone().any(|word| {
+            List::Check.has(word.term())
+                && (runs || (word.role == Role::Verb && word.term() != "verify"))
+        });
         let mut commands: Vec<&str> =
             steps.map(|word| word.token).filter(is_command).map(|token| token.text).collect();
         commands.dedup();
-        if commands.is_empty() && introduces {
+        // "Run the tests before you push: `make test`".
+        if let (true, Some(Clause { tokens: [only], .. })) =
+            (commands.is_empty(), reading.clauses.get(at + 1))
+        {
+            commands.extend(Some(only).filter(is_command).map(|token| token.text));
+        }
+        if commands.is_empty() && reading.introduces() {
             let fence = following
                 .iter()
                 .take_while(|next| next.kind == Kind::Code && next.block == following[0].block);
@@ -92,14 +98,22 @@ fn promise(reading: &Reading, following: &[Instruction]) -> Option<(&'static str
         }
         (is_order && (checks || (runs && !commands.is_empty())))
             .then(|| (moment, commands.join(" && ")))
-    })
+    });
+    promise.filter(|_| reading.frame.conditions.is_empty() && !is_said_enforced(reading))
+}
+
+/// Whether the text itself says that something enforces it.
+pub fn is_said_enforced(reading: &Reading) -> bool {
+    let text = reading.item.text.to_lowercase();
+    wording("enforced").any(|phrase| text.contains(phrase))
 }
 
 fn moment(clause: &Clause) -> Option<&'static str> {
-    let occasion: Vec<Token> = match clause.is_loose {
-        true => return loose_moment(clause.tokens),
-        false => clause.with(Role::Condition).map(|word| word.token.clone()).collect(),
-    };
+    if clause.is_loose {
+        return loose_moment(clause.tokens);
+    }
+    let occasion: Vec<Token> =
+        clause.with(Role::Condition).map(|word| word.token.clone()).collect();
     moment_in(&occasion)
 }
 
@@ -190,10 +204,10 @@ pub fn runs_download(text: &str) -> bool {
         words.next().is_some_and(|program| SHELLS.contains(&program))
             && !words.next().is_some_and(|flag| ["-m", "-c"].contains(&flag))
     });
-    is_piped
-        || ["sh <(", "sh -c \"$(", "source <(", "eval \"$("]
-            .iter()
-            .any(|opening| before.ends_with(opening))
+    let is_substituted = ["sh <(", "sh -c \"$(", "source <(", "eval \"$("]
+        .iter()
+        .any(|opening| before.ends_with(opening));
+    (is_piped || is_substituted) && command.contains(['/', '$'])
 }
 
 /// A cue for each instruction in a comment that is worded for people or tools, and not for the model.

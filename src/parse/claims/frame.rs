@@ -10,6 +10,8 @@ use crate::model::Polarity;
 #[derive(Debug, Clone, Default)]
 pub struct Frame {
     pub given: Given,
+    /// Whether the items are examples of what goes wrong.
+    pub lists_faults: bool,
     /// Terms that may narrow an order: "Server components".
     pub context: Vec<String>,
     /// Terms that do narrow it: "When releasing:".
@@ -40,10 +42,18 @@ impl Frame {
     pub fn under(&self, lead_in: &str) -> Self {
         let mut frame = self.clone();
         let (tokens, _) = tokens(lead_in);
-        let is_open = lead_in.trim_end_matches(['*', '_', ' ']).ends_with([':', '：']);
+        let is_open = ends_in_colon(lead_in);
         let sentence =
             tokens.rsplit(|token| token.class == Class::Stop).find(|part| !part.is_empty());
+        let given = frame.given;
         frame.add(sentence.unwrap_or_default(), is_open);
+        // A whole statement before a list may say "not" without meaning the list.
+        if !is_open
+            && (tokens.len() > 4 || lead_in.ends_with('.') || lead_in.contains(": "))
+            && frame.given != Given::Unknown
+        {
+            frame.given = given;
+        }
         if lead_in.starts_with('|')
             && tokens
                 .iter()
@@ -59,12 +69,18 @@ impl Frame {
         let given = given_by(phrase, is_open);
         if given != Given::Nothing {
             self.given = given;
+            self.lists_faults =
+                phrase.iter().any(|token| token.class == Class::Bad && !token.term.is_empty());
         }
         let narrowing = terms(phrase).filter(|term| !List::Topic.has(term));
         let is_condition =
             phrase.iter().any(|token| matches!(token.class, Class::When | Class::Unless))
                 || phrase.first().is_some_and(|first| first.class == Class::Place);
         if is_condition {
+            // Under "Red flags", what to do in some case is not itself one.
+            if self.lists_faults && given == Given::Nothing {
+                self.given = Given::Unknown;
+            }
             self.conditions.extend(terms(phrase));
         } else if given == Given::Stance(Polarity::Forbid) {
             self.conditions.extend(narrowing);
@@ -73,6 +89,10 @@ impl Frame {
         }
         self.topics.extend(terms(phrase));
     }
+}
+
+pub fn ends_in_colon(text: &str) -> bool {
+    text.trim_end_matches(['*', '_', ' ']).ends_with([':', '：'])
 }
 
 fn terms<'a>(tokens: &'a [Token]) -> impl Iterator<Item = String> + 'a {

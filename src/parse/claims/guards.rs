@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 use super::Reading;
 use super::actions::terms;
 use super::clauses::{Clause, Mood, Role, Word};
-use super::cues::wording;
+use super::cues::{is_said_enforced, wording};
 use super::lexicon::{Class, ENGLISH, phrases, sections};
 use crate::model::{CueKind, OrderCue, Polarity};
 
@@ -55,8 +55,10 @@ pub fn find(reading: &Reading, cues: &mut Vec<OrderCue>) {
     for clause in
         reading.clauses.iter().filter(|clause| clause.mood >= Mood::Plain && !clause.is_hedged)
     {
-        let Some((kind, words)) = banned(clause).filter(|_| reading.frame.conditions.is_empty())
-        else {
+        let Some((kind, words)) = banned(clause).filter(|_| {
+            reading.frame.conditions.is_empty()
+                && !(reading.introduces() && clause.words.len() == 1)
+        }) else {
             continue;
         };
         let mut add = |label: &str, subject: String, rules: Vec<String>| {
@@ -115,10 +117,7 @@ pub fn find(reading: &Reading, cues: &mut Vec<OrderCue>) {
             }
         }
     }
-    // The text itself may say that something enforces it.
-    if cues.len() > first
-        && wording("enforced").any(|phrase| reading.item.text.to_lowercase().contains(phrase))
-    {
+    if cues.len() > first && is_said_enforced(reading) {
         cues.truncate(first);
     }
 }

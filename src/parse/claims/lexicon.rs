@@ -210,13 +210,19 @@ impl Lexicon {
         self.entries.get(key)
     }
 
-    /// The term that a whole phrase stands for.
-    pub fn term_of(&self, phrase: &str) -> String {
+    /// The form that a phrase is filed under.
+    pub fn key_of(&self, phrase: &str) -> String {
         let mut key = String::new();
         for word in phrase.split([' ', '-']).filter(|word| !word.is_empty()) {
             key.extend((!key.is_empty()).then_some(' '));
             self.push_key(word, &mut key);
         }
+        key
+    }
+
+    /// The term that a whole phrase stands for.
+    pub fn term_of(&self, phrase: &str) -> String {
+        let key = self.key_of(phrase);
         self.entry(&key).and_then(|entry| entry.meaning).map_or(key, |meaning| meaning.term.into())
     }
 }

@@ -7,16 +7,20 @@
 mod actions;
 mod clauses;
 mod cues;
+mod english;
 mod families;
 pub(super) mod forms;
 mod frame;
 mod guards;
 pub(super) mod lexicon;
+mod loose;
+mod pieces;
+mod roles;
 pub(super) mod tokens;
 mod values;
 
 use self::clauses::{Clause, Given, Mood, Role, is_cue};
-use self::frame::Frame;
+use self::frame::{Frame, ends_in_colon};
 use self::lexicon::{Class, Language, List};
 use self::tokens::Token;
 use crate::model::{Claim, ClaimKind, Instruction, Kind, OrderCue, Polarity, Source};
@@ -38,7 +42,8 @@ pub fn read(source: &Source, instructions: &[Instruction]) -> (Vec<Claim>, Vec<O
             || (item.kind == Kind::Row && item.text.matches('|').count() == 3);
         let installs =
             item.kind == Kind::Code && values::is_sole_install(instructions, ordinal as usize);
-        if !is_prose && !installs && !(item.kind == Kind::Code && cues::runs_download(&item.text)) {
+        let downloads = item.kind == Kind::Code && cues::runs_download(&item.text);
+        if !(is_prose || installs || downloads) {
             continue;
         }
         if section.0 != item.heading {
@@ -101,8 +106,8 @@ impl<'a> Reading<'a> {
             let first = clauses.len();
             match language {
                 _ if sentence.len() > MOST_TOKENS => {}
-                Language::En => clauses::english(sentence, given, &mut clauses),
-                _ => clauses::loose(sentence, given, &mut clauses),
+                Language::En => english::clauses(sentence, given, &mut clauses),
+                _ => loose::clauses(sentence, given, &mut clauses),
             }
             clauses[first..].iter_mut().for_each(|clause| clause.sentence = number);
             // After the thing to avoid comes the reason, or what to do instead.
@@ -130,7 +135,26 @@ impl<'a> Reading<'a> {
                 || label
                     .iter()
                     .any(|token| token.class == Class::Unless || token.is(Class::When, "if"));
-        clauses.iter_mut().for_each(|clause| clause.is_hedged |= has_exception);
+        // A permission after a ban is its exception: "No mocks. Mocking the clock is fine."
+        let relents = clauses.iter().skip(1).any(|clause| {
+            clause.stance == Polarity::Allow && clause.has(Class::Be)
+                || clause.sentence > 0 && clause.has(Class::Unless)
+        });
+        for clause in &mut clauses {
+            // Under "Common mistakes", "no tests" is the mistake.
+            let is_fault = frame.lists_faults
+                && clause.sentence == 0
+                && clause
+                    .tokens
+                    .iter()
+                    .any(|token| token.is(Class::Never, "no") || token.class == Class::Not);
+            let is_consequence = clause.sentence > 0
+                && text.first().is_some_and(|first| first.is(Class::When, "if"));
+            clause.is_hedged |= has_exception
+                || is_fault
+                || is_consequence
+                || (relents && clause.stance == Polarity::Forbid);
+        }
         Self { ordinal, item, frame, label, clauses }
     }
 
@@ -142,9 +166,20 @@ impl<'a> Reading<'a> {
         named.map(|token| &*token.term)
     }
 
-    /// Whether some clause is at least this plainly an order.
+    /// Whether it ends in a colon, so that what follows completes it.
+    fn introduces(&self) -> bool {
+        ends_in_colon(&self.item.text)
+    }
+
+    /// Whether it opens with a clause that is at least this plainly an order, or holds a firm one.
     fn orders(&self, mood: Mood) -> bool {
-        self.clauses.iter().any(|clause| clause.mood >= mood && !clause.words.is_empty())
+        let is_prominent = |clause: &&Clause| {
+            clause.sentence == 0 || (clause.mood == Mood::Firm && !clause.is_loose)
+        };
+        self.clauses
+            .iter()
+            .filter(is_prominent)
+            .any(|clause| clause.mood >= mood && !clause.words.is_empty())
     }
 
     /// A claim on `terms`, under the conditions and in the context of this instruction.
@@ -172,7 +207,7 @@ impl<'a> Reading<'a> {
             stance,
             key: key.to_owned(),
             value: String::new(),
-            is_stated: false,
+            is_soft: false,
             limits: terms.iter().filter(|term| List::Limit.has(term)).cloned().collect(),
             context: sorted(context.collect()),
             terms,

@@ -1,4 +1,4 @@
-//! Cuts one line of Markdown into classified words and phrases.
+//! Looks the pieces of a line up in the vocabulary of its language.
 
 use std::borrow::Cow;
 
@@ -6,11 +6,12 @@ use strum::VariantArray;
 
 use super::forms::{Ending, base_form, plain_letters};
 use super::lexicon::{Class, ENGLISH, Language, Lexicon, Meaning};
+use super::pieces::{Piece, pieces};
 use crate::text::words::is_cjk;
 
 /// A longer code span is a program, and not the name of something.
 const LONGEST_CODE: usize = 120;
-const MOST_ASIDE_WORDS: usize = 4;
+const MOST_ASIDE_WORDS: usize = 6;
 
 /// A word, phrase, code span or punctuation mark.
 #[derive(Debug, Clone)]
@@ -47,131 +48,22 @@ impl Token<'_> {
     }
 }
 
-#[derive(Debug, Clone, Copy, PartialEq)]
-enum Piece<'a> {
-    Word(&'a str),
-    Code(&'a str),
-    /// A run of Chinese, Japanese or Korean.
-    Unspaced(&'a str),
-    Mark(Class),
-    Open,
-    Close,
-}
-
 /// The tokens of `text`, and the language that it is in.
 pub fn tokens(text: &str) -> (Vec<Token<'_>>, Language) {
     let pieces = without_asides(pieces(text));
     if let Some(language) = script(&pieces).filter(|_| !text.is_ascii()) {
         return (classify(&pieces, language), language);
     }
-    let english = classify(&pieces, Language::En);
+    let mut english = classify(&pieces, Language::En);
     match latin_language(&english) {
-        Language::En => (english, Language::En),
+        Language::En => {
+            for word in english.iter_mut().filter(|word| word.class == Class::Foreign) {
+                *word = token(Class::Noun, ENGLISH.key_of(word.text).into(), word.text);
+            }
+            (english, Language::En)
+        }
         language => (classify(&pieces, language), language),
     }
-}
-
-fn pieces(text: &str) -> Vec<Piece<'_>> {
-    let mut found = Vec::with_capacity(text.len() / 4);
-    let mut rest = text.strip_prefix("[ ]").or(text.strip_prefix("[x]")).unwrap_or(text);
-    while let Some(first) = rest.chars().next() {
-        let after = &rest[first.len_utf8()..];
-        let is_spaced =
-            after.chars().next().is_none_or(|next| matches!(next, ' ' | '*' | '_' | '"' | ')'));
-        let mut length = first.len_utf8();
-        match first {
-            ' ' => {}
-            '`' => {
-                let code = rest.trim_start_matches('`');
-                let fence = &rest[..rest.len() - code.len()];
-                let end = code.find(fence);
-                found.extend(end.map(|end| Piece::Code(code[..end].trim())));
-                length = fence.len() + end.map_or(0, |end| end + fence.len());
-            }
-            '"' | '“' if after.contains(['"', '”']) => {
-                let (quoted, _) = after.split_at(after.find(['"', '”']).unwrap_or_default());
-                found.push(Piece::Code(quoted));
-                length +=
-                    quoted.len() + after[quoted.len()..].chars().next().map_or(0, char::len_utf8);
-            }
-            // A dash after a bold or code word ends a label.
-            '-' | '—' | '–'
-                if text[..text.len() - rest.len()].ends_with(" ")
-                    && text[..text.len() - rest.len()].trim_end().ends_with(['*', '`'])
-                    && rest.trim_start_matches(first).starts_with(' ') =>
-            {
-                found.push(Piece::Mark(Class::Colon));
-                length = rest.len() - rest.trim_start_matches(first).len();
-            }
-            ']' if after.starts_with('(') => {
-                length = rest.find(')').map_or(rest.len(), |end| end + 1)
-            }
-            '(' | '（' => found.push(Piece::Open),
-            ')' | '）' => found.push(Piece::Close),
-            ',' | '，' | '、' => found.push(Piece::Mark(Class::Comma)),
-            ':' | '：' | '|' => found.push(Piece::Mark(Class::Colon)),
-            '.' | '!' | '?' | ';' if is_spaced => found.push(Piece::Mark(Class::Stop)),
-            '-' if after.starts_with(' ') => found.push(Piece::Mark(Class::Stop)),
-            '。' | '！' | '？' | '；' | '—' | '–' | '→' => {
-                found.push(Piece::Mark(Class::Stop))
-            }
-            '❌' | '🚫' | '⛔' | '✗' | '✘' | '❎' => found.push(Piece::Mark(Class::Bad)),
-            '✅' | '✓' | '✔' => found.push(Piece::Mark(Class::Must)),
-            '<' | '≤'
-                if after
-                    .trim_start_matches([' ', '='])
-                    .starts_with(|c: char| c.is_ascii_digit()) =>
-            {
-                found.push(Piece::Mark(Class::Most))
-            }
-            '>' | '≥'
-                if after
-                    .trim_start_matches([' ', '='])
-                    .starts_with(|c: char| c.is_ascii_digit()) =>
-            {
-                found.push(Piece::Mark(Class::Least))
-            }
-            '%' => found.push(Piece::Word("%")),
-            _ if is_cjk(first) => {
-                length = rest.find(|letter| !is_cjk(letter)).unwrap_or(rest.len());
-                found.push(Piece::Unspaced(&rest[..length]));
-            }
-            _ if first.is_alphanumeric()
-                || (first == '.' && after.starts_with(char::is_alphabetic)) =>
-            {
-                length = word_length(rest);
-                let word = &rest[..length];
-                let is_example = ["e.g", "i.e"].contains(&word);
-                found.push(if is_example {
-                    Piece::Mark(Class::Because)
-                } else {
-                    Piece::Word(word)
-                });
-                length += usize::from(is_example && rest[length..].starts_with('.'));
-            }
-            _ => {}
-        }
-        rest = &rest[length..];
-    }
-    found
-}
-
-/// A word may have marks inside it (`don't`, `Day.js`, `async/await`). A number ends before its unit.
-fn word_length(text: &str) -> usize {
-    let is_number = text.starts_with(|first: char| first.is_ascii_digit());
-    let is_letter = |letter: char| {
-        letter.is_ascii_digit() || (!is_number && letter.is_alphabetic() && !is_cjk(letter))
-    };
-    let mut letters = text.char_indices().skip(1).peekable();
-    while let Some((at, letter)) = letters.next() {
-        let is_joint =
-            matches!(letter, '.' | '_' | '\'' | '’' | '/' | ':') || (is_number && letter == ',');
-        let is_inside = is_joint && letters.peek().is_some_and(|&(_, next)| is_letter(next));
-        if !is_letter(letter) && !is_inside {
-            return at;
-        }
-    }
-    text.len()
 }
 
 /// Drops what is in brackets, unless it changes the order.
@@ -180,8 +72,11 @@ fn without_asides(mut pieces: Vec<Piece>) -> Vec<Piece> {
     let mut depth = 0;
     for at in 0..pieces.len() {
         let piece = match pieces[at] {
-            Piece::Open if depth == 0 && changes_order(&pieces[at + 1..]) => {
-                Piece::Mark(Class::Comma)
+            Piece::Open
+                if depth == 0
+                    && let Some(class) = effect_of(&pieces[at + 1..]) =>
+            {
+                Piece::Mark(class)
             }
             Piece::Open => {
                 depth += 1;
@@ -202,15 +97,16 @@ fn without_asides(mut pieces: Vec<Piece>) -> Vec<Piece> {
     pieces
 }
 
-fn changes_order(aside: &[Piece]) -> bool {
+/// The mark that stands for an opening bracket, if what follows it changes the order.
+fn effect_of(aside: &[Piece]) -> Option<Class> {
     let aside = aside.iter().take(MOST_ASIDE_WORDS).take_while(|piece| **piece != Piece::Close);
-    let class = |piece: &Piece| {
-        Some(longest_phrase(&ENGLISH, &[*piece], &mut String::new())?.meaning.class)
-    };
-    aside.map(class).enumerate().any(|(at, class)| match class {
-        Some(Class::Unless | Class::Only) => true,
-        Some(Class::Not | Class::When | Class::Place) => at == 0,
-        _ => false,
+    let mut key = String::new();
+    aside.enumerate().find_map(|(at, piece)| {
+        match longest_phrase(&ENGLISH, &[*piece], &mut key)?.meaning.class {
+            Class::Unless | Class::Only | Class::May => Some(Class::Unless),
+            Class::Not | Class::When | Class::Place if at == 0 => Some(Class::Comma),
+            _ => None,
+        }
     })
 }
 
@@ -290,6 +186,11 @@ fn word<'a>(
     let digits = text.strip_prefix('v').unwrap_or(text);
     if digits.starts_with(|first: char| first.is_ascii_digit()) {
         return (1, token(Class::Number, digits.replace(',', "").into(), text));
+    }
+    let is_verb_next =
+        matches!(pieces.get(1), Some(Piece::Word("with" | "ahead" | "through" | "to" | "for")));
+    if text == "Go" && !is_verb_next {
+        return (1, token(Class::Noun, "golang".into(), text));
     }
     let mut known = longest_phrase(language.lexicon(), pieces, key);
     if known.is_none() && language != Language::En {

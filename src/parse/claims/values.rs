@@ -73,6 +73,7 @@ fn choice(
     };
     // A bare name in a list, or one in passing, chooses nothing.
     let is_chosen = match (clause.mood, word.role) {
+        (Mood::Stated, _) if reading.introduces() => false,
         _ if is_named || member.needs == Needs::Subject => true,
         (Mood::Stated, _) => {
             subject.is_empty()
@@ -84,7 +85,7 @@ fn choice(
     (is_meant && is_chosen && subject.len() <= MOST_TERMS).then(|| {
         let mut claim = reading.claim(ClaimKind::Choice, Polarity::Require, family.name, &subject);
         claim.context.retain(|term| !family.is_about(term) && term != member.name);
-        Claim { value: member.name.into(), is_stated: clause.mood == Mood::Stated, ..claim }
+        Claim { value: member.name.into(), is_soft: clause.mood == Mood::Stated, ..claim }
     })
 }
 
@@ -150,7 +151,8 @@ fn number(reading: &Reading, clause: &Clause, words: &[Word]) -> Option<Claim> {
             });
         }
         let is_setting = kind != ClaimKind::Amount
-            || clause.mood > Mood::Stated
+            || clause.mood > Mood::Implied
+            || (clause.mood == Mood::Implied && !clause.is_loose)
             || names_setting
             || key == "spaces"
             || is_deadline;
@@ -170,7 +172,7 @@ fn number(reading: &Reading, clause: &Clause, words: &[Word]) -> Option<Claim> {
     };
     (subject.len() <= MOST_TERMS).then(|| Claim {
         value,
-        is_stated: clause.mood == Mood::Stated,
+        is_soft: clause.mood == Mood::Stated,
         ..reading.claim(kind, Polarity::Require, &key, &subject)
     })
 }
@@ -210,7 +212,7 @@ pub fn install(reading: &Reading, claims: &mut Vec<Claim>) {
             .filter(|term| List::Limit.has(term) && !family.is_about(term));
         let subject: Vec<&str> = limits.map(String::as_str).collect();
         let claim = reading.claim(ClaimKind::Choice, Polarity::Require, family.name, &subject);
-        claims.push(Claim { value: member.name.into(), is_stated: true, ..claim });
+        claims.push(Claim { value: member.name.into(), is_soft: true, ..claim });
     }
 }
 

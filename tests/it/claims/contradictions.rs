@@ -113,7 +113,7 @@ fn a_flood_gives_few_findings_and_hides_no_exact_opposite() {
         ("CLAUDE.md", &flood("Reset")),
         ("CLAUDE.local.md", &flood("Never reset")),
     ]);
-    assert_eq!(conflicts(&sandbox, &[]).len(), 10);
+    assert_eq!(conflicts(&sandbox, &[]).len(), 20);
     sandbox.write("CLAUDE.local.md", "- Never reset the cache of `shard1999`.\n");
     assert_eq!(conflicts(&sandbox, &[]), ["CONFLICT001 warning CLAUDE.local.md:1"]);
 }
