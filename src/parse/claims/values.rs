@@ -74,6 +74,7 @@ fn choice(
     // A bare name in a list, or one in passing, chooses nothing.
     let is_chosen = match (clause.mood, word.role) {
         (Mood::Stated, _) if reading.introduces() => false,
+        (Mood::Stated, _) if member.needs == Needs::Subject => subject.len() <= 2,
         _ if is_named || member.needs == Needs::Subject => true,
         (Mood::Stated, _) => {
             subject.is_empty()
