@@ -51,6 +51,7 @@ CREATE TABLE definition (
     end_line   INTEGER NOT NULL,
     state      INTEGER NOT NULL,
     slot       INTEGER NOT NULL,
+    file_hash  INTEGER NOT NULL,
     symbol     TEXT
 );
 CREATE INDEX definition_by_file ON definition (history_id, file);

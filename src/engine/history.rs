@@ -4,6 +4,7 @@ use std::path::Path;
 
 use path_clean::PathClean;
 use serde::Serialize;
+use xxhash_rust::xxh3::xxh3_64;
 
 use super::{Site, Whyrule, real};
 use crate::history::changes::Trace;
@@ -115,7 +116,10 @@ fn symbol_at(past: &Past, site: &Site, file: &str, line: u32) -> Result<String> 
     })?;
     let nothing = || Error::at(file, format!("line {line} is in no function, method or type"));
     let stored = past.definitions(&relative)?;
-    let Some(outline) = working_file(&path).and_then(|text| Outline::of(language, &text, None))
+    let is_edited =
+        |text: &Vec<u8>| stored.first().is_none_or(|symbol| symbol.file_hash != xxh3_64(text));
+    let Some(outline) =
+        working_file(&path).filter(is_edited).and_then(|text| Outline::of(language, &text, None))
     else {
         return stored
             .into_iter()

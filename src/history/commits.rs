@@ -1,11 +1,12 @@
 //! Reads commits in batches: the files, symbols and events of each.
 
 use std::collections::BTreeSet;
+use std::sync::Arc;
 
 use rayon::prelude::*;
 
 use super::changes::{self, Change};
-use super::code::{Definition, Language};
+use super::code::{Language, Outline};
 use super::git::{Commit, FileChange, Git, GitError, ObjectId};
 use super::outlines::{Outliner, Outlines};
 use super::{events, milestones};
@@ -69,14 +70,14 @@ impl<'a> Reader<'a> {
         &mut self,
         old: Option<ObjectId>,
         new: ObjectId,
-    ) -> Result<Vec<(String, Vec<Definition>)>, GitError> {
+    ) -> Result<Vec<(String, Arc<Outline>)>, GitError> {
         let mut files = self.git.diff(old.as_slice(), new)?;
         files.iter_mut().for_each(|file| file.old.clear());
         let outlines = self.outline([&files].into_iter());
         let of_file = |file: FileChange| {
             let language = Language::of(&file.path)?;
             let outline = file.new.and_then(|blob| outlines.get(&(blob, language))?.as_ref());
-            Some((file.path, outline.map_or_else(Vec::new, |outline| outline.definitions.clone())))
+            Some((file.path, outline.cloned().unwrap_or_default()))
         };
         Ok(files.into_iter().filter_map(of_file).collect())
     }

@@ -109,8 +109,13 @@ pub(super) fn recalled(answer: &Answer, screen: &Screen) -> Vec<String> {
             .any(|to| answer.symbols.iter().any(|symbol| to.id.as_ref() == Some(&symbol.id)))
     };
     if !symbols.is_empty() && !answer.events.iter().any(is_about_them) {
-        symbols +=
-            &screen.wrapped("No reason is on record; `whyrule history` lists the commits.", "  ");
+        // An ordinary word is often some function's name too.
+        if !answer.matches.is_empty() {
+            symbols.clear();
+        } else {
+            symbols += &screen
+                .wrapped("No reason is on record; `whyrule history` lists the commits.", "  ");
+        }
     }
     let events = answer.events.iter().map(|one| {
         let repo =

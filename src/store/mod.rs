@@ -46,6 +46,9 @@ impl Database {
 
     fn new(connection: Connection) -> Self {
         connection.set_prepared_statement_cache_capacity(CACHED_STATEMENTS);
+        // Otherwise SQLite plans a statement anew for each value that is bound to it. That only costs time.
+        let _ =
+            connection.set_db_config(rusqlite::config::DbConfig::SQLITE_DBCONFIG_ENABLE_QPSG, true);
         Self { connection }
     }
 

@@ -57,6 +57,8 @@ pub struct Outline {
     pub definitions: Vec<Definition>,
     /// Whether the text has syntax errors, so that symbols may be missing.
     pub damaged: bool,
+    /// A hash of the whole text.
+    pub hash: u64,
     /// In order of their first byte.
     chunks: Vec<reuse::Chunk>,
 }

@@ -112,7 +112,11 @@ pub(super) fn outline(
         frames: Vec::new(),
         sequences: Vec::new(),
         scopes: Vec::new(),
-        outline: Outline { damaged: tree.root_node().has_error(), ..Outline::default() },
+        outline: Outline {
+            damaged: tree.root_node().has_error(),
+            hash: xxh3_64(text),
+            ..Outline::default()
+        },
     };
     let roles = language.roles();
     let role_of =

@@ -28,11 +28,13 @@ static FIXES_FAILURE: Cue = cue!(
     r"|(?:memory|goroutine|descriptor|resource|connection|handle|fd) leaks?|infinite (?:loop|recursion)|stack overflow",
     r"|data loss|corruption|vulnerabilit(?:y|ies)|cve-\d+|xss|(?:sql|command|code|header) injection|(?:path|directory) traversal|outage)\b",
 );
-static ONLY_TESTS: Cue = cue!(
+/// The subject is about a test for a failure, or about the words that report one.
+static NO_FAILURE: Cue = cue!(
+    r"\b(?:context|quot\w+|backtraces?|wording|cause of)\b|^(?:provide|show|point|improve|return|report|mention|clarify) |",
     r"\bregression[- ](?:test|suite)|\b(?:panic|crash) (?:message|report|handler|hook|log)|\btests? for\b|panic[=!]"
 );
 static HARM_DONE: Cue = cue!(
-    r"\b(?:caused|led to|resulted in|triggered|introduced) (?:an? |the )?(?:\w+ ){0,2}",
+    r"\b(?:caused|led to|resulted in|introduced) (?:an? |the )?(?:\w+ ){0,2}",
     r"(?:outage|incident|regression|deadlock|crash(?:es)?|data loss|corruption|memory leak)\b|\b(?:broke|took down) prod(?:uction)?\b",
 );
 /// A sentence in which the author says what this commit does.
@@ -43,22 +45,25 @@ static ACT: Cue = cue!(
     r"|kept|don't|do not|only|always|never|(?:make|made|change|allow)\w* .* because) ",
 );
 /// Wordings that look like a reason, but only describe.
-static DESCRIBES: Cue =
-    cue!(r"\b(?:it|things) so that\b|\bused to\b|\bas it (?:is|was|stands)(?:[.,]|$)");
+static DESCRIBES: Cue = cue!(
+    r"^(?:(?:i|we) )?(?:also )?add\w* .*\btests?\b|\b(?:don't|do not) (?:really )?(?:have|know)\b|^this \w+ed |\bas we go\b|\b(?:it|things) so that\b|\bused to\b|\bas it (?:is|was|stands)(?:[.,]|$)"
+);
 static CHOICE: Cue = cue!(r"^(?:use|prefer|switch to|switch to using) ");
 static CHOSE: Cue = cue!(
     r"\b(?:i|we)(?:'ve| have)? (?:also )?(?:chose|chosen|opted|decided|went with|settled on)\b",
-    r"|\b(?:i|we|is|are|i'm|we're) (?:intentionally|deliberately|purposely|purposefully)\b",
+);
+static ON_PURPOSE: Cue = cue!(
+    r"\b(?:i|we|is|are|i'm|we're) (?:intentionally|deliberately|purposely|purposefully)\b|\bon purpose\b"
 );
 static RULE: Cue = cue!(
     r"\b(?:must (?:not|never|always|only)|should never|must be (?:called|held|kept|run|set|closed|initiali[sz]ed|registered)",
     r" (?:before|after|first|last|in|with|while|once|from))\b",
 );
 static COMMANDS: Cue = cue!(
-    r"^(?:never|do not|don't) (?:call|use|remove|change|reorder|inline|rename|add) .*\b(?:here|it|this|them|again)\b|^never "
+    r"^(?:never|do not|don't) (?:remove|change|reorder|inline|rename|simplify|touch) (?:it|this|these|them)\b|^never "
 );
 static NO_RULE: Cue = cue!(
-    r"\b(?:must|should) \w+ have\b|\bnever (?:happen|occur|be (?:hit|reached))|\b(?:previously|used to|no longer|error:)"
+    r"\b(?:must|should) \w+ have\b|\bnever (?:happen|occur|be (?:hit|reached))|\bthere should|\b(?:previously|used to|no longer|error:)"
 );
 /// A sentence that leans on the one before it.
 static LEANS: Cue = cue!(
@@ -149,30 +154,37 @@ fn explains_revert(sentence: &Sentence) -> bool {
     REASON.is_match(&sentence.said) || HARM.is_match(&sentence.said)
 }
 
+fn gives_reason(said: &str) -> bool {
+    REASON.is_match(said) && !DESCRIBES.is_match(said)
+}
+
 fn of_subject(subject: &Sentence, changes_code: bool) -> Verdict {
     let said = PREFIX.replace(&subject.said, "");
     let is_fix = subject.said.starts_with("fix") && said.len() < subject.said.len();
     if !changes_code || HEDGE.is_match(&said) {
         None
     } else if FIXES_FAILURE.is_match(if is_fix { &subject.said } else { &said })
-        && !ONLY_TESTS.is_match(&said)
+        && !NO_FAILURE.is_match(&said)
     {
         Some((Incident, 0.8))
     } else if CHOICE.is_match(&said) && ALTERNATIVE.is_match(&said) {
         Some((Decision, if REASON.is_match(&said) { 0.9 } else { 0.6 }))
     } else {
-        (ACT.is_match(&said) && REASON.is_match(&said)).then_some((Decision, 0.7))
+        (ACT.is_match(&said) && gives_reason(&said)).then_some((Decision, 0.7))
     }
 }
 
 fn of_body(sentence: &Sentence, changes_code: bool) -> Verdict {
     let said = PREFIX.replace(&sentence.said, "");
-    let has_reason = REASON.is_match(&said) && !DESCRIBES.is_match(&said);
+    let has_reason = gives_reason(&said);
     if !sentence.is_statement() || sentence.length() < 6 || HEDGE.is_match(&said) {
         None
-    } else if TRIED_IN_VAIN.is_match(&said) && !said.contains("reproduc") {
+    } else if TRIED_IN_VAIN.is_match(&said) && !said.contains("reproduc") && !said.contains("test")
+    {
         Some((DeadEnd, 0.8))
-    } else if CHOSE.is_match(&said) && (has_reason || ALTERNATIVE.is_match(&said) || changes_code) {
+    } else if CHOSE.is_match(&said) && (has_reason || ALTERNATIVE.is_match(&said))
+        || changes_code && ON_PURPOSE.is_match(&said)
+    {
         Some((Decision, if has_reason { 0.9 } else { 0.7 }))
     } else if HARM_DONE.is_match(&said) {
         Some((Incident, 0.7))

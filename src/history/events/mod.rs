@@ -20,8 +20,8 @@ const BROAD: usize = 5;
 type Verdict = Option<(EventKind, f64)>;
 
 static REASON: Cue = cue!(
-    r"\b(?:because|so that|to avoid|to prevent|in order to|would otherwise|due to)\b|, otherwise\b",
-    r"|\b(?:since|as) (?:it|it's|they|we|this|that|there)\b|, (?:since|as|so) (?:the|it|this|we|that|they)\b",
+    r"\b(?:because|so that|to avoid|to prevent|in order to|would otherwise)\b|, otherwise\b",
+    r"|\b(?:since|as) (?:it|it's|they|we|this|that|there)\b|, (?:since|so) (?:the|it|this|we|that|they)\b",
 );
 static ALTERNATIVE: Cue = cue!(r"\b(?:instead of|rather than|in favou?r of)\b");
 static HEDGE: Cue = cue!(

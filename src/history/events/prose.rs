@@ -104,7 +104,8 @@ fn runs_on(paragraph: &str, line: &str) -> bool {
 
 /// Splits a paragraph that is on one line at its full stops.
 fn split_sentences(paragraph: &str) -> Vec<String> {
-    const ABBREVIATIONS: &[&str] = &["e.g.", "i.e.", "eg.", "ie.", "vs.", "cf.", "etc.", "..."];
+    const ABBREVIATIONS: &[&str] =
+        &["e.g.", "i.e.", "eg.", "ie.", "vs.", "cf.", "etc.", "aka.", "..."];
     let mut found = Vec::new();
     let (mut sentence, mut in_code) = (String::new(), false);
     for word in paragraph.split_whitespace() {

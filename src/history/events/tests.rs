@@ -61,6 +61,9 @@ fn commit_messages_with_their_near_misses() {
         ("Add a revert button", None),
         ("fix(pool): deadlock on shutdown", Some(Incident)),
         ("Fix the regression test for pools", None),
+        ("fix: Show the cause of a panic in its backtrace", None),
+        ("Tune\n\nAdd a test so that this does not come back.", None),
+        ("Tune\n\nThe list is left unsorted on purpose.", Some(Decision)),
         ("Use a heap instead of a sorted list", Some(Decision)),
         ("docs: use main instead of master", None),
         (

@@ -1,11 +1,13 @@
 //! Stores commits, and works out which symbol each change belongs to.
 
+use std::sync::Arc;
+
 use rusqlite::params;
 use rustc_hash::FxHashMap;
 
 use super::Past;
 use crate::history::changes::Trace;
-use crate::history::code::{Definition, split_name};
+use crate::history::code::{Outline, split_name};
 use crate::history::commits::Record;
 use crate::history::git::Commit;
 use crate::history::lineage::{Lineage, Step};
@@ -111,7 +113,7 @@ impl Past<'_> {
     pub fn set_definitions(
         &self,
         tree: &str,
-        files: &[(String, Vec<Definition>)],
+        files: &[(String, Arc<Outline>)],
         are_all: bool,
     ) -> Result<()> {
         let database = self.database;
@@ -119,15 +121,15 @@ impl Past<'_> {
             if are_all {
                 database.execute("DELETE FROM definition WHERE history_id = ?1", [self.id])?;
             }
-            for (file, definitions) in files {
+            for (file, outline) in files {
                 database.execute(
                     "DELETE FROM definition WHERE history_id = ?1 AND file = ?2",
                     params![self.id, file],
                 )?;
-                for symbol in definitions {
+                for symbol in &outline.definitions {
                     let Trace { state, slot } = Trace::of(file, symbol);
                     database.execute(
-                        "INSERT INTO definition VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, NULL)",
+                        "INSERT INTO definition VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, NULL)",
                         params![
                             self.id,
                             file,
@@ -135,7 +137,8 @@ impl Past<'_> {
                             symbol.line,
                             symbol.end_line,
                             state,
-                            slot
+                            slot,
+                            outline.hash as i64
                         ],
                     )?;
                 }

@@ -64,6 +64,8 @@ pub struct StoredDefinition {
     pub lines: std::ops::RangeInclusive<u32>,
     /// What it is recognised by.
     pub trace: Trace,
+    /// The hash of its file's text.
+    pub file_hash: u64,
 }
 
 /// An event with the symbols that it is about. The fields are those of [`Event`](crate::model::Event).
@@ -157,15 +159,16 @@ impl Past<'_> {
 
     /// The symbols of `file`, outer ones first.
     pub fn definitions(&self, file: &str) -> Result<Vec<StoredDefinition>> {
-        let sql = "SELECT symbol, name, line, end_line, state, slot FROM definition
+        let sql = "SELECT symbol, name, line, end_line, state, slot, file_hash FROM definition
                    WHERE history_id = ?1 AND file = ?2 AND +symbol IS NOT NULL ORDER BY rowid";
         self.database.rows(sql, params![self.id, file], |row| {
-            let (symbol, name, line, end_line, state, slot) = row.try_into()?;
+            let (symbol, name, line, end_line, state, slot, hash) = row.try_into()?;
             Ok(StoredDefinition {
                 symbol,
                 name,
                 lines: line..=end_line,
                 trace: Trace { state, slot },
+                file_hash: i64::cast_unsigned(hash),
             })
         })
     }
