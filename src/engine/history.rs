@@ -84,7 +84,11 @@ pub(super) fn symbols_meant(past: &Past, name: &str) -> Result<Vec<Symbol>> {
     // A Java constructor has the name of its class.
     let is_constructor = |symbol: &Symbol| symbol.name.rsplit('.').nth(1) == Some(&typed);
     let closeness = |symbol: &Symbol| {
-        (symbol.live, is_called(&symbol.file, &symbol.name, &typed), !is_constructor(symbol))
+        (
+            symbol.live,
+            is_called(&with_slashes(&symbol.file), &symbol.name, &typed),
+            !is_constructor(symbol),
+        )
     };
     let best = symbols.iter().map(closeness).max();
     symbols.retain(|symbol| Some(closeness(symbol)) == best);

@@ -100,7 +100,10 @@ impl Whyrule {
                 ingest.transcripts(self.transcripts(root), &mut problems)?;
             }
             let Ingest { mut past, mut summary, .. } = ingest;
-            past.set_shared(&team::read(root, &mut problems))?;
+            let mut shared = team::read(root, &mut problems);
+            // A line whose text was emptied is withdrawn, and only keeps `share` from adding it again.
+            shared.retain(|event| !event.text.is_empty());
+            past.set_shared(&shared)?;
             self.note(problems);
             past.link_events()?;
             if past.publish_events()? {

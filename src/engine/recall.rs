@@ -114,10 +114,17 @@ fn date_findings(past: &Past, findings: &mut [Finding]) -> Result<()> {
     for finding in findings {
         let Some(removal) = removal(past, finding)? else { continue };
         let CommitNote { sha, subject, date, .. } = &removal.commit;
-        let deed = removal
-            .renamed_to
-            .as_ref()
-            .map_or_else(|| "removed it".to_owned(), |path| format!("renamed it to `{path}`"));
+        let deed = removal.renamed_to.as_ref().map_or_else(
+            || "removed it".to_owned(),
+            |path| {
+                format!(
+                    "renamed it to `{}`",
+                    with_slashes(
+                        Path::new(path).strip_prefix(past.root()).unwrap_or(path.as_ref())
+                    )
+                )
+            },
+        );
         let (sha, day) = (&sha[..sha.len().min(7)], &date[..date.len().min(10)]);
         finding.message += &format!(" (commit {sha} {deed} on {day}: \"{subject}\")");
         finding.removed_by = Some(removal);
@@ -156,6 +163,9 @@ fn removal(past: &Past, finding: &Finding) -> Result<Option<Removal>> {
     let homes: FxHashSet<_> =
         together.map(|(file, _)| file.detail.strip_suffix(&file.key[path.len()..])).collect();
     let mut homes = homes.into_iter().flatten().filter(|home| !home.is_empty());
-    let renamed_to = homes.next().filter(|_| homes.next().is_none()).map(str::to_owned);
+    let renamed_to = homes
+        .next()
+        .filter(|_| homes.next().is_none())
+        .map(|home| past.root().join(home).to_string_lossy().into_owned());
     Ok(Some(Removal { commit, renamed_to }))
 }

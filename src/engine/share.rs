@@ -10,6 +10,7 @@ use crate::history::team::{self, Shared};
 use crate::history::{events, git};
 use crate::model::{Error, EventAnchor, Result, lossy_path};
 use crate::store::StoredEvent;
+use crate::workspace::with_slashes;
 
 /// The events of the user's conversations that no team file holds yet.
 #[derive(Debug, Clone, Serialize)]
@@ -65,7 +66,7 @@ impl Sharing {
 fn line(event: StoredEvent, author: &str) -> Shared {
     let symbols = event.symbols.into_iter().map(|to| EventAnchor {
         name: to.name,
-        file: Some(to.file),
+        file: to.file.strip_prefix(&event.repo).ok().map(with_slashes),
         link: to.link,
         state: None,
     });

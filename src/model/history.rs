@@ -192,6 +192,6 @@ pub struct Removal {
     /// The commit.
     #[serde(flatten)]
     pub commit: CommitNote,
-    /// The new path, from the repository's root.
+    /// The new path.
     pub renamed_to: Option<String>,
 }

@@ -53,17 +53,25 @@ fn some_of(names: &[String]) -> String {
 /// The whole of `history`.
 pub fn history(found: &History, screen: &Screen) -> String {
     let Some(current) = &found.symbol else {
-        let candidates: String =
-            found.candidates.iter().map(|candidate| format!("  {}", symbol(candidate))).collect();
+        let candidates: String = found
+            .candidates
+            .iter()
+            .map(|candidate| format!("  {}", symbol(candidate, screen)))
+            .collect();
         return format!(
             "The name could mean {} symbols; ask by id, qualified name or FILE:LINE.\n{candidates}",
             found.candidates.len()
         );
     };
-    let mut text = symbol(current);
+    let mut text = symbol(current, screen);
     for version in &found.versions {
-        let place =
-            format!("{} in {}:{}-{}", version.name, version.file, version.line, version.end_line);
+        let place = format!(
+            "{} in {}:{}-{}",
+            version.name,
+            screen.path(&version.file),
+            version.line,
+            version.end_line
+        );
         text +=
             &format!("\n{} {}\n", paint(BOLD, format!("{:<9}", version.change)), escape(&place));
         text += &screen.wrapped(&commit(&version.valid_from), "          ");
@@ -80,9 +88,15 @@ pub fn history(found: &History, screen: &Screen) -> String {
     text + &found.events.iter().map(|one| format!("\n{}", event(one, screen))).collect::<String>()
 }
 
-fn symbol(symbol: &Symbol) -> String {
+fn symbol(symbol: &Symbol, screen: &Screen) -> String {
     let gone = if symbol.live { "" } else { "removed, last in " };
-    let about = format!("{}, {gone}{}:{}, id {}", symbol.kind, symbol.file, symbol.line, symbol.id);
+    let about = format!(
+        "{}, {gone}{}:{}, id {}",
+        symbol.kind,
+        screen.path(&symbol.file),
+        symbol.line,
+        symbol.id
+    );
     format!(
         "{} {}\n",
         paint(BOLD, escape(&symbol.name)),
@@ -97,7 +111,8 @@ pub(super) fn commit(commit: &CommitNote) -> String {
 
 /// The part of `why` that tells of symbols and events.
 pub(super) fn recalled(answer: &Answer, screen: &Screen) -> Vec<String> {
-    let mut symbols: String = answer.symbols.iter().take(MOST_NAMES_SHOWN).map(symbol).collect();
+    let mut symbols: String =
+        answer.symbols.iter().take(MOST_NAMES_SHOWN).map(|one| symbol(one, screen)).collect();
     if answer.symbols.len() > MOST_NAMES_SHOWN {
         symbols +=
             &format!("and {} more, which --json lists\n", answer.symbols.len() - MOST_NAMES_SHOWN);

@@ -197,7 +197,10 @@ fn a_teammate_gets_one_sentence_of_each_event_and_only_share_writes() {
         found.len() == 5
             && found.iter().all(|event| event["author"] == "Author" && event["shared"] == true)
     );
-    assert_eq!(found[0]["symbols"], events(&sandbox, "refresh")[0]["symbols"]);
+    assert_eq!(found[0]["symbols"][0]["id"], events(&sandbox, "refresh")[0]["symbols"][0]["id"]);
+    let withdrawn = shared.replace("No, don't retry inside refresh().", "");
+    assert_eq!(teammate.write(&file, &withdrawn).ingest()["events"], 4);
+    assert!(sandbox.write(&file, withdrawn).run(&["share"]).stdout.contains("Nothing new"));
     assert_eq!(teammate.remove(&file).ingest()["events"], 0);
 }
 

@@ -12,7 +12,8 @@ fn function(name: &str) -> String {
 /// Each version as `change name file: subject`.
 fn versions(sandbox: &Sandbox, name: &str) -> Vec<String> {
     let brief = |version: &serde_json::Value| {
-        let [change, name, file] = ["change", "name", "file"].map(|key| text(&version[key]));
+        let [change, name] = ["change", "name"].map(|key| text(&version[key]));
+        let file = sandbox.relative(&version["file"]);
         format!("{change} {name} {file}: {}", text(&version["valid_from"]["subject"]))
     };
     list(&sandbox.json(&["history", name])["versions"]).iter().map(brief).collect()

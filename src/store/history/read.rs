@@ -24,8 +24,9 @@ pub struct Symbol {
     pub name: String,
     /// What it is.
     pub kind: SymbolKind,
-    /// Its file, from the repository's root.
-    pub file: String,
+    /// Its file.
+    #[serde(serialize_with = "lossy_path")]
+    pub file: PathBuf,
     /// Its first line.
     pub line: u32,
     /// Its last line.
@@ -39,8 +40,9 @@ pub struct Symbol {
 pub struct Version {
     /// Its qualified name.
     pub name: String,
-    /// Its file, from the repository's root.
-    pub file: String,
+    /// Its file.
+    #[serde(serialize_with = "lossy_path")]
+    pub file: PathBuf,
     /// Its first line in that commit.
     pub line: u32,
     /// Its last line.
@@ -105,8 +107,9 @@ pub struct EventSymbol {
     pub id: Option<String>,
     /// Its qualified name.
     pub name: String,
-    /// Its file, from the repository's root.
-    pub file: String,
+    /// Its file.
+    #[serde(serialize_with = "lossy_path")]
+    pub file: PathBuf,
     /// The evidence.
     pub link: Link,
 }
@@ -128,7 +131,7 @@ impl Past<'_> {
                 id: id.to_owned(),
                 name: row.get("name")?,
                 kind: spelt(row, "kind")?,
-                file: row.get("file")?,
+                file: self.root().join(row.get::<_, String>("file")?),
                 line: row.get("line")?,
                 end_line: row.get("end_line")?,
                 live: row.get("live")?,
@@ -196,7 +199,7 @@ impl Past<'_> {
         let version = |row: &Row| {
             Ok(Version {
                 name: row.get("name")?,
-                file: row.get("file")?,
+                file: self.root().join(row.get::<_, String>("file")?),
                 line: row.get("line")?,
                 end_line: row.get("end_line")?,
                 change: spelt(row, "change")?,
@@ -275,8 +278,10 @@ impl Past<'_> {
         for event in &mut events {
             for (id, EventAnchor { name, file, link, .. }) in self.anchors(&event.id)? {
                 let now = id.as_deref().map(|id| self.symbol(id)).transpose()?.flatten();
-                let (name, file) =
-                    now.map_or((name, file.unwrap_or_default()), |now| (now.name, now.file));
+                let (name, file) = now
+                    .map_or((name, self.root().join(file.unwrap_or_default())), |now| {
+                        (now.name, now.file)
+                    });
                 if id.is_none() || event.symbols.iter().all(|other| other.id != id) {
                     event.symbols.push(EventSymbol { id, name, file, link });
                 }
