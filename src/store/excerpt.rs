@@ -48,9 +48,12 @@ impl Database {
             if !is_named(view) {
                 continue;
             }
+            let has = |name: &str| columns.iter().any(|column| column == name);
             let own = match root {
+                // A view that does not say whose its rows are stays empty.
+                _ if !has("repo") && !has("file_id") => continue,
                 None => "?1 IS NULL",
-                Some(_) if columns.iter().any(|column| column == "repo") => "repo = ?1",
+                Some(_) if has("repo") => "repo = ?1",
                 Some(_) => "file_id IN (SELECT file_id FROM files WHERE repo = ?1)",
             };
             let denied = if WITHOUT_TEXT.contains(&view.as_str()) { &[] } else { &denied[..] };

@@ -154,8 +154,8 @@ impl Past<'_> {
                 text = database.value(sql, params![hash, events.len() as i64])?;
             }
             for (ordinal, (_, said, heading)) in (0_u32..).zip(&events) {
-                let sql = "INSERT INTO item (text_id, ordinal, kind, line, end_line, text, heading, lead_in)
-                           VALUES (?1, ?2, ?3, 1, 1, ?4, ?5, '')";
+                let sql = "INSERT INTO item (text_id, ordinal, kind, line, end_line, text, heading, lead_in, language)
+                           VALUES (?1, ?2, ?3, 1, 1, ?4, ?5, '', '')";
                 database.execute(sql, params![text, ordinal, Kind::Paragraph.as_str(), said, heading])?;
             }
             database.execute("UPDATE history SET text_id = ?2 WHERE id = ?1", params![self.id, text])?;
