@@ -1,6 +1,6 @@
 //! Stores events, ties them to symbols, and lays them out for the search index.
 
-use rusqlite::params;
+use rusqlite::{Row, params};
 use rustc_hash::{FxHashMap, FxHashSet};
 use xxhash_rust::xxh3::xxh3_128;
 
@@ -103,8 +103,8 @@ impl Past<'_> {
         let sql =
             "SELECT anchor.rowid, name, file, time, symbol FROM anchor JOIN event ON id = event_id
                    WHERE history_id = ?1 AND state IS NULL ORDER BY name";
-        let anchors: Vec<(i64, String, Option<String>, i64, Option<String>)> =
-            self.database.rows(sql, [self.id], |row| row.try_into())?;
+        let read = |row: &Row| <(i64, String, Option<String>, i64, Option<String>)>::try_from(row);
+        let anchors = self.database.rows(sql, [self.id], read)?;
         let mut corrections = Vec::new();
         for namesakes in anchors.chunk_by(|one, other| one.1 == other.1) {
             let sightings = self.sightings(&namesakes[0].1)?;
