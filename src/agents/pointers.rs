@@ -26,19 +26,9 @@ impl Reader<'_> {
     ) -> Import {
         let target = self.workspace.probe(named).real;
         Import {
-            file: load.path.clone(),
-            line: source.lines.number_at(span.start),
-            written: source.text[span].to_owned(),
             external: !target.starts_with(self.workspace.root()),
             ignored: outcome != Outcome::Loaded && self.workspace.is_ignored(&target, false),
-            target,
-            outcome,
-            cause: None,
-            obstacle: None,
-            in_code: false,
-            path_like: true,
-            suggestion: None,
-            candidates: 0,
+            ..Import::new(&load.path, source, span, target, outcome)
         }
     }
 

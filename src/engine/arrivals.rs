@@ -26,6 +26,11 @@ impl AgentArrival {
         Self { agent, recorded: agent.is_recorded(), arrival, reason }
     }
 
+    /// Whether the file is simply none of this agent's.
+    pub fn is_foreign(&self) -> bool {
+        *self == Self::foreign(self.agent)
+    }
+
     pub(super) fn foreign(agent: Agent) -> Self {
         Self::new(agent, Arrival::Never, Some(Refusal::foreign(agent).reason))
     }

@@ -1,8 +1,9 @@
 //! `@path` imports, and text that was meant as one.
 
-use std::path::PathBuf;
+use std::ops::Range;
+use std::path::{Path, PathBuf};
 
-use super::Cause;
+use super::{Cause, Source};
 
 spelt_enum! {
     /// What came of an import.
@@ -85,6 +86,33 @@ pub struct Import {
     pub suggestion: Option<String>,
     /// How many files could be the intended one.
     pub candidates: usize,
+}
+
+impl Import {
+    /// The import of `target` at `span` in `source`, the text of `file`, with nothing else known of it.
+    pub fn new(
+        file: &Path,
+        source: &Source,
+        span: Range<usize>,
+        target: PathBuf,
+        outcome: Outcome,
+    ) -> Self {
+        Self {
+            file: file.into(),
+            line: source.lines.number_at(span.start),
+            written: source.text[span].to_owned(),
+            target,
+            outcome,
+            cause: None,
+            obstacle: None,
+            in_code: false,
+            external: false,
+            ignored: false,
+            path_like: true,
+            suggestion: None,
+            candidates: 0,
+        }
+    }
 }
 
 impl Obstacle {

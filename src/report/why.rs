@@ -2,7 +2,7 @@
 
 use super::findings::finding;
 use super::{BOLD, DIM, GOOD, Screen, history, paint, style_of};
-use crate::engine::{Answer, Match, Verdict};
+use crate::engine::{AgentArrival, Answer, Match, Verdict};
 use crate::model::{Agent, Arrival, Severity};
 use crate::text::{counted, shorten};
 
@@ -121,9 +121,12 @@ fn wording(copies: &[Match], screen: &Screen, explain: bool) -> String {
     text
 }
 
-/// The arrival in each agent, unless all agree.
+/// The arrival in each agent, unless all agree on it and on its reason.
 fn each_agent(found: &Match, screen: &Screen) -> String {
-    if found.agents.iter().all(|one| one.arrival == found.arrival) {
+    let agrees = |one: &AgentArrival| {
+        one.reason == found.reason || (one.is_foreign() && found.arrival == Arrival::Never)
+    };
+    if found.agents.iter().all(agrees) {
         return String::new();
     }
     let lines = found.agents.iter().map(|one| {
@@ -159,7 +162,7 @@ fn verdict(found: &Match) -> String {
     match found.verdict {
         Verdict::Never => format!("Never arrives{whom}: {reason}."),
         Verdict::OnDemand => format!("Arrives on demand{whom}: {reason}."),
-        Verdict::Clear if is_disputed => format!("{arrives}, but not in every agent."),
+        Verdict::Clear if is_disputed => format!("{arrives}, but not so in every agent."),
         Verdict::Contradicted => format!("{arrives}, but is contradicted."),
         Verdict::Stale => format!("{arrives}, but is stale."),
         Verdict::NotGuaranteed => format!("{arrives}, but is not guaranteed."),

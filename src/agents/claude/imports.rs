@@ -98,20 +98,10 @@ impl Importer<'_> {
         let (workspace, named) = (self.session.workspace, self.resolve(path));
         let target = workspace.probe(&named).real;
         Import {
-            file: self.load.path.clone(),
-            line: self.source.lines.number_at(span.start),
-            written: self.source.text[span].to_owned(),
             external: !named.starts_with(self.session.start)
                 || !target.starts_with(self.session.start),
             ignored: outcome != Outcome::Loaded && workspace.is_ignored(&target, false),
-            target,
-            outcome,
-            cause: None,
-            obstacle: None,
-            in_code: false,
-            path_like: true,
-            suggestion: None,
-            candidates: 0,
+            ..Import::new(&self.load.path, self.source, span, target, outcome)
         }
     }
 
