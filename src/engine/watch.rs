@@ -68,16 +68,21 @@ impl Whyrule {
             return Ok(Alert::default());
         }
         let database = self.open_at_once();
-        let former = database
+        let stored = database
             .as_ref()
-            .filter(|_| is_manifest)
-            .and_then(|database| database.findings(&site.root).ok());
-        let former: Vec<_> =
-            former.iter().flatten().map(|finding| fingerprint(finding, &site.root)).collect();
+            .filter(|database| is_manifest && database.holds(&site.root).unwrap_or(false));
+        let former = stored.and_then(|database| database.findings(&site.root).ok());
+        let former: Option<Vec<_>> =
+            former.map(|all| all.iter().map(|one| fingerprint(one, &site.root)).collect());
         let mut findings = self.analyse_and_store(&site, database.as_ref())?.findings;
         findings.retain(|finding| {
-            [&written, &target].iter().any(|path| finding.concerns(path, 1..=u32::MAX))
-                && !former.contains(&fingerprint(finding, &site.root))
+            let concerns_file =
+                [&written, &target].iter().any(|path| finding.concerns(path, 1..=u32::MAX));
+            former.as_ref().map_or(concerns_file, |former| {
+                // A stale command names the manifest that its runner starts from, which may only include this one.
+                (concerns_file || finding.rule == "ENFORCE005")
+                    && !former.contains(&fingerprint(finding, &site.root))
+            })
         });
         alert(&site, findings)
     }

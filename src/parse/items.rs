@@ -1,5 +1,6 @@
 //! Splits Markdown into instructions, the text in comments and frontmatter included.
 
+use std::collections::VecDeque;
 use std::ops::Range;
 
 use pulldown_cmark::{CodeBlockKind, Event, Options, Parser, Tag, TagEnd};
@@ -75,7 +76,7 @@ struct State {
     is_item_start: bool,
     /// The run of inline events being read, and its code spans and links.
     run: Option<Range<usize>>,
-    inlines: Vec<Inline>,
+    inlines: VecDeque<Inline>,
 }
 
 impl Items<'_> {
@@ -140,7 +141,7 @@ impl Items<'_> {
             }
             _ => return,
         };
-        self.state.inlines.push(Inline { is_link, text: text.into_string(), span });
+        self.state.inlines.push_back(Inline { is_link, text: text.into_string(), span });
     }
 
     fn structure(&mut self, event: &Event) {

@@ -17,6 +17,9 @@ pub struct Secret {
     pub certain: bool,
 }
 
+/// Looking no further ahead than this keeps the search linear.
+const LONGEST_SECRET: usize = 4_096;
+
 /// Prefix, least length of the rest, and kind. A longer prefix stands before a shorter one.
 const TOKEN_FORMATS: &[(&str, usize, &str)] = &[
     ("sk-ant-", 16, "an Anthropic API key"),
@@ -139,7 +142,7 @@ fn is_token_byte(byte: u8) -> bool {
 }
 
 fn run_length(text: &str, belongs: impl Fn(u8) -> bool) -> usize {
-    text.bytes().take_while(|&byte| belongs(byte)).count()
+    text.bytes().take(LONGEST_SECRET).take_while(|&byte| belongs(byte)).count()
 }
 
 fn is_placeholder(value: &str) -> bool {
@@ -223,14 +226,14 @@ fn url_secret(text: &str, token: &Range<usize>) -> Option<Secret> {
 fn assigned_value(text: &str, token: &Range<usize>) -> Option<Secret> {
     let name = &text[token.clone()];
     let is_scheme = matches!(name, "Bearer" | "Basic");
-    if !is_scheme && !names_credential(name) {
-        return None;
-    }
     let after_name = text[token.end..].trim_start_matches(['"', '\'', '`', '*', ' ']);
     let separated =
         [":=", "=>", "=", ":", "is "].iter().find_map(|mark| after_name.strip_prefix(mark));
     let is_flag = text[..token.start].ends_with("--");
     let rest = separated.or((is_scheme || is_flag).then_some(after_name))?;
+    if !is_scheme && !names_credential(name) {
+        return None;
+    }
     let rest = rest.trim_start_matches(['"', '\'', '`', '*', ' ']);
     let start = text.len() - rest.len();
     let length =
@@ -254,10 +257,6 @@ fn assigned_value(text: &str, token: &Range<usize>) -> Option<Secret> {
 }
 
 fn names_credential(name: &str) -> bool {
-    let last = name.as_bytes()[name.len() - 1].to_ascii_lowercase();
-    if !matches!(last, b'd' | b'e' | b't' | b'n' | b'y' | b'l' | b's') {
-        return false;
-    }
     let letters =
         || name.bytes().rev().filter(u8::is_ascii_alphanumeric).map(|b| b.to_ascii_lowercase());
     name.ends_with("_KEY")

@@ -6,6 +6,7 @@ use std::sync::{Arc, Mutex};
 use ignore::gitignore::{Gitignore, GitignoreBuilder};
 use rustc_hash::FxHashMap;
 
+use super::inventory::DEEPEST_FOLDER;
 use super::{Workspace, lock};
 
 /// Real ignore files have a few hundred lines; compiling far more would take seconds.
@@ -44,7 +45,9 @@ impl Ignores {
         let (mut level, mut chain) = (workspace.root().to_owned(), Vec::new());
         let mut is_listed = true;
         inside.components().any(|name| {
-            is_listed = is_listed && (chain.is_empty() || workspace.probe(&level).is_folder());
+            is_listed = is_listed
+                && chain.len() <= DEEPEST_FOLDER
+                && (chain.is_empty() || workspace.probe(&level).is_folder());
             if is_listed {
                 chain.push(self.of(workspace, &level));
             }

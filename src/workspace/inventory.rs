@@ -14,6 +14,8 @@ use crate::model::Aside;
 
 /// Listing stops at the depth where a project passes this many entries.
 const MOST_ENTRIES: usize = 2_000_000;
+/// Resolving a path takes time that grows with the square of its depth.
+pub const DEEPEST_FOLDER: usize = 100;
 const FOLDERS_WORTH_THREADS: usize = 24;
 
 const VENDORED: &[&str] = &[
@@ -109,12 +111,12 @@ impl Inventory {
             entries: vec![],
         };
         let mut level = vec![Pending { folder: root, chain: Vec::new(), in_agent_folder: false }];
-        let mut entries = 0;
+        let (mut entries, mut depths) = (0, 0..=DEEPEST_FOLDER);
         while !level.is_empty() {
-            if entries > MOST_ENTRIES {
+            if entries > MOST_ENTRIES || depths.next().is_none() {
                 workspace.report(
                     workspace.root(),
-                    format!("only its first {entries} entries were listed"),
+                    format!("it is too large or too deep; only {entries} entries were listed"),
                 );
                 break;
             }

@@ -37,7 +37,10 @@ pub fn under(
         entry.depth() == 0 || (entry.file_type().is_dir() && !is_skipped)
     };
     let mut projects = Vec::new();
-    let mut walk = WalkDir::new(root).max_depth(depth).into_iter().filter_entry(is_searched);
+    let mut walk = WalkDir::new(root)
+        .max_depth(depth.min(super::inventory::DEEPEST_FOLDER))
+        .into_iter()
+        .filter_entry(is_searched);
     while let Some(entry) = walk.next() {
         match entry {
             Ok(entry) if is_project(entry.path()) => {

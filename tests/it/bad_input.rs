@@ -92,6 +92,7 @@ fn floods_and_explosions_end() {
             "near-identical instructions",
             (0..2_000).map(|number| format!("- Always use tool{number} for builds.\n")).collect(),
         ),
+        ("names of secrets", "token=".repeat(50_000)),
         ("nested quotes", ">".repeat(10_000) + " a"),
         ("nested lists", "- ".repeat(10_000) + "a"),
         ("brackets", "[(<!--@".repeat(20_000)),
@@ -103,6 +104,7 @@ fn floods_and_explosions_end() {
     ] {
         survives(sandbox().write(".claude/rules/r.md", text), what);
     }
+    survives(sandbox().write(&format!("{}CLAUDE.md", "d/".repeat(400)), "One."), "deep folders");
     let diamonds = sandbox();
     for number in 0..30 {
         diamonds.write(

@@ -71,7 +71,8 @@ fn a_write_brings_back_what_concerns_that_file() {
 fn a_manifest_edit_reports_the_instruction_that_it_made_stale() {
     let sandbox = Sandbox::with(&[
         ("CLAUDE.md", "Run `npm run lint`.\nRun `make docs`.\nRun `npm run long-gone`.\n"),
-        ("Makefile", "docs:\n"),
+        ("Makefile", "include docs.mk\n"),
+        ("docs.mk", "docs:\n"),
     ]);
     sandbox.write("package.json", r#"{"scripts": {"lint": "x"}}"#).hook("SessionStart", "");
     let told = added_context(
@@ -85,7 +86,7 @@ fn a_manifest_edit_reports_the_instruction_that_it_made_stale() {
     );
     assert_silent(&sandbox.hook("PostToolUse", "package.json"));
     assert!(
-        added_context(&sandbox.write("Makefile", "manual:\n").hook("PostToolUse", "Makefile"))
+        added_context(&sandbox.write("docs.mk", "manual:\n").hook("PostToolUse", "docs.mk"))
             .contains("CLAUDE.md:2")
     );
 }
