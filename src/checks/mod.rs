@@ -1,5 +1,6 @@
 //! The rules, and the runner that turns their rows into findings. Each rule is one file in `rules/`.
 
+mod needs;
 mod rule;
 mod run;
 
@@ -10,8 +11,9 @@ use include_dir::{Dir, include_dir};
 use crate::model::{Error, Result};
 use crate::text::closest;
 
+pub use needs::{prepare, run_if_needed};
 pub use rule::{Example, ExampleFile, Rule};
-pub use run::{DEFAULT_OVERLAP, prepare, run};
+pub use run::{DEFAULT_OVERLAP, run};
 
 static FILES: Dir = include_dir!("$CARGO_MANIFEST_DIR/src/checks/rules");
 

@@ -25,6 +25,9 @@ pub struct Rule {
     pub limits: String,
     /// A project that it fires on, and the change that silences it.
     pub example: Example,
+    /// The rows of a private table without which it cannot fire, as what follows `FROM`.
+    #[serde(skip)]
+    pub(crate) needs: Option<String>,
     /// The query.
     pub sql: String,
 }
@@ -93,6 +96,7 @@ impl Rule {
             evidence: String::new(),
             limits: String::new(),
             example: Example::default(),
+            needs: None,
             sql: file[length..].trim().to_owned(),
         };
         for (line, key, value, body) in fields {
@@ -124,6 +128,7 @@ impl Rule {
                 ("mechanic", "") => rule.mechanic = prose(),
                 ("fix", "") => rule.fix = prose(),
                 ("evidence", "") => rule.evidence = prose(),
+                ("needs", "") => rule.needs = Some(prose()),
                 ("limits", "") => rule.limits = prose(),
                 ("before", path) => rule.example.before.push(file(path)),
                 ("after", path) => rule.example.after.push(file(path)),

@@ -19,12 +19,6 @@ use crate::store::Database;
 /// How alike two subjects must be to conflict, unless the user says otherwise.
 pub const DEFAULT_OVERLAP: f64 = 0.45;
 
-/// Compiles `rule` ahead of its first run.
-pub fn prepare(database: &Database, rule: &Rule) -> Result<()> {
-    database.connection().prepare_cached(&rule.sql)?;
-    Ok(())
-}
-
 /// The first `most` findings of `rule` in a database that holds one project.
 pub fn run(database: &Database, rule: &Rule, overlap: f64, most: usize) -> Result<Vec<Finding>> {
     let mut statement = database.connection().prepare_cached(&rule.sql)?;

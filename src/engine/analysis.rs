@@ -88,7 +88,7 @@ impl Whyrule {
         judge.apart(|| {
             judge.insert(&snapshot)?;
             for rule in rules.filter(|rule| rule.applies_to(&snapshot)) {
-                let found = checks::run(&judge, rule, overlap, MOST_FINDINGS_OF_A_RULE)?;
+                let found = checks::run_if_needed(&judge, rule, overlap, MOST_FINDINGS_OF_A_RULE)?;
                 if found.len() == MOST_FINDINGS_OF_A_RULE {
                     workspace.report(
                         &site.root,

@@ -239,6 +239,10 @@ fn assigned_value(text: &str, token: &Range<usize>) -> Option<Secret> {
     let length =
         run_length(rest, |byte| byte.is_ascii_graphic() && !b"\"'`,;()<>[]{}|\\".contains(&byte));
     let value = rest[..length].trim_end_matches(['.', ':', '*']);
+    // Masking an endless value costs less than judging it again from each name inside it.
+    if length == LONGEST_SECRET {
+        return Some(Secret { span: start..start + length, kind: "a credential", certain: false });
+    }
 
     let is_code = rest[length..].starts_with(['(', '<', '[', '{'])
         || value.starts_with(['$', '@', '/', '~', '.', '%', '-', '&'])

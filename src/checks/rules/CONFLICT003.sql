@@ -7,6 +7,7 @@
 -- evidence: Claude Code's memory documentation: files are concatenated, not merged.
 -- limits: Only orders count, and only when they are equal but for case and punctuation. Of a file that
 --   repeats many, the first three are reported.
+-- needs: file WHERE text_id IS NOT NULL LIMIT 1 OFFSET 1
 -- before CLAUDE.md:
 --   - Always use `pnpm` to install dependencies.
 -- before CLAUDE.local.md:

@@ -7,6 +7,7 @@
 -- evidence: Claude Code's memory and hooks documentation.
 -- limits: It is silent where a hook for that event runs the command, or runs a script, which it cannot see
 --   into. Git's own hooks are not looked at. Each fixed point is reported once in a file.
+-- needs: cue WHERE kind = 'promise'
 -- before CLAUDE.md:
 --   - Run `git status` after each edit.
 -- after .claude/settings.json:

@@ -8,6 +8,7 @@
 --   task, cargo, uv, poetry and Python document them. Nothing is run.
 -- limits: Whatever depends on run-time state is unverifiable and never reported: installed programs,
 --   variables, computed targets, build output. `whyrule commands` lists those too.
+-- needs: command_mention WHERE NOT defined AND doubt IS NULL
 -- before CLAUDE.md:
 --   Run `npm run test:unit` to check a change.
 -- before package.json:

@@ -5,6 +5,7 @@
 --   file of that name appears. Gemini CLI replaces the name with an error comment, which is a warning.
 -- fix: Put it in backticks.
 -- evidence: Recording imports/blocks; Gemini CLI recording import/mention-is-rewritten.
+-- needs: import WHERE NOT path_like
 -- before CLAUDE.md:
 --   Keep @types/node at the version of the runtime.
 -- after CLAUDE.md:

@@ -9,6 +9,7 @@
 --   Silent where the file arrives by another route.
 -- evidence: Recordings imports/opening-punctuation, imports/trailing-punctuation-other-files,
 --   imports/spaces, imports/html-block and imports/unclosed-fence.
+-- needs: import WHERE obstacle <> 'quoted'
 -- before CLAUDE.md:
 --   Follow the style guide (@style.md).
 -- before style.md:

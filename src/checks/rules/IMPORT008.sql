@@ -5,6 +5,7 @@
 --   white space before it. The whole file is sent.
 -- fix: Move the command into a fenced block.
 -- evidence: Recording imports/list-item-raw-text.
+-- needs: import WHERE in_code AND outcome = 'loaded'
 -- before CLAUDE.md:
 --   - Seed with `curl -d @seed.json localhost:3000`
 -- before seed.json:

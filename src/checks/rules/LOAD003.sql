@@ -10,6 +10,7 @@
 --   project that gives Claude Code nothing.
 -- evidence: Recordings agents-md/shadowed, agents-md/shadowed-by-local, agents-md/shadowed-by-ancestor
 --   and discovery/other-tools.
+-- needs: load WHERE agent = 'claude' AND cause IN ('shadowed', 'foreign')
 -- before AGENTS.md:
 --   Indent with tabs.
 -- before CLAUDE.md:

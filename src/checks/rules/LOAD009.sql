@@ -7,6 +7,7 @@
 -- limits: Only a warning where the right file exists too, and silent where the same text arrives.
 --   A lower-case `claude.md` or `agents.md` counts only at the top of a project or package.
 -- evidence: Recordings discovery/wrong-case, discovery/local-inside-dot-claude and rules/extensions.
+-- needs: load WHERE cause = 'misnamed'
 -- before .claude/rules/style.mdc:
 --   Indent with tabs.
 -- after .claude/rules/style.mdc: deleted

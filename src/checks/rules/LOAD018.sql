@@ -10,6 +10,7 @@
 --   a README, where the same text arrives, where a file that arrives points to this one, and where Claude
 --   Code's LOAD009 reports it.
 -- evidence: Codex and Gemini CLI recordings names/others-not-read; the documentation of Cursor and Copilot.
+-- needs: load WHERE cause = 'misnamed'
 -- before .cursor/rules/style.md:
 --   Indent with tabs.
 -- after .cursor/rules/style.md: deleted

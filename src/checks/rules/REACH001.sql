@@ -7,6 +7,7 @@
 -- evidence: Recordings comments/block and comments/in-containers.
 -- limits: Markers, licence headers, to-do notes, template hints and notes between maintainers are left alone, and
 --   so is a comment that opens as one of those. An instruction that does not read as an order is missed.
+-- needs: loss WHERE cause = 'comment'
 -- before CLAUDE.md:
 --   # Rules
 --

@@ -5,6 +5,7 @@
 --   100,000 only 2,000 arrive; MEMORY.md is cut at 200 lines or 25,000 characters.
 -- fix: Shorten the file or split it, with what matters most first.
 -- evidence: Recordings size/on-demand-cut, size/nested-agents-md-cut, memory/line-cut and memory/character-cut.
+-- needs: loss WHERE cause = 'cut'
 -- before api/CLAUDE.md: repeated 4000 times
 --   One of very many lines of generated text.
 -- after api/CLAUDE.md:

@@ -9,6 +9,7 @@
 -- limits: A warning where it takes another start folder, or where the project's own configuration would
 --   change the budget once trusted. Files that get no byte at all are named with the one that spends the last.
 -- evidence: Codex recordings budget/default-cut, budget/root-starves-nested and budget/cut-counts-bytes.
+-- needs: loss WHERE cause = 'cut'
 -- before AGENTS.md: repeated 800 times
 --   One of very many lines of generated text.
 -- after AGENTS.md:
