@@ -1,5 +1,7 @@
 //! Findings for a person: the source line with the fault marked, and the fix beneath.
 
+use std::collections::BTreeMap;
+
 use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet};
 
 use super::{DIM, GOOD, Screen, paint, style_of};
@@ -8,12 +10,26 @@ use crate::model::{Finding, Severity};
 use crate::text::counted;
 use crate::text::terminal::escape;
 
+const MOST_OF_A_RULE_SHOWN: usize = 50;
 const MOST_RELATED_SHOWN: usize = 6;
 
 /// The whole of `check`.
 pub fn report(report: &Report, screen: &Screen, explain: bool) -> String {
-    let findings: String =
-        report.findings.iter().map(|one| finding(one, screen, explain) + "\n").collect();
+    let mut shown: BTreeMap<&str, usize> = BTreeMap::new();
+    let mut findings = String::new();
+    for one in &report.findings {
+        if *shown.entry(&one.rule).and_modify(|count| *count += 1).or_insert(1)
+            <= MOST_OF_A_RULE_SHOWN
+        {
+            findings += &(finding(one, screen, explain) + "\n");
+        }
+    }
+    for (rule, count) in shown.into_iter().filter(|(_, count)| *count > MOST_OF_A_RULE_SHOWN) {
+        findings += &format!(
+            "{rule} has {} more findings, which --json lists.\n",
+            count - MOST_OF_A_RULE_SHOWN
+        );
+    }
     let summary = &report.summary;
     let counts = [
         (Severity::Error, summary.errors),

@@ -125,7 +125,9 @@ fn broken_bytes_and_json_are_survived() {
         &[b'['; 10_000],
     ] {
         let sandbox = sandbox();
-        READ_FILES[..8].iter().for_each(|file| drop(sandbox.write(file, content)));
+        for file in &READ_FILES[..8] {
+            sandbox.write(file, content);
+        }
         survives(&sandbox, &String::from_utf8_lossy(&content[..3]));
     }
     let sandbox = sandbox();

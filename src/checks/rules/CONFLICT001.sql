@@ -8,7 +8,8 @@
 --   Claude may pick either.
 -- limits: It compares words, and knows only the synonyms in its vocabulary. It leaves alone an order with a
 --   stated exception, a ban that is narrower than the order, and orders under headings that set them apart.
---   `--overlap` sets how alike the two subjects must be. It lists twenty at most.
+--   `--overlap` sets how alike the two subjects must be.
+-- needs: claim_pair
 -- before CLAUDE.md:
 --   - Add a docstring to every public function.
 -- before CLAUDE.local.md:
@@ -33,9 +34,8 @@ WITH pairs AS (
         END
         -- A soft claim needs a near-exact opposite. So does one in the same file, whose author saw both.
         * CASE WHEN has_soft OR (is_one_file AND set_apart) THEN 0.5 WHEN is_one_file THEN 0.58 ELSE 1 END
-    GROUP BY path, line LIMIT 21
+    GROUP BY path, line
 )
 SELECT path, line, other_path || ':' || other_line AS related,
-       format('this contradicts %s:%d, which says "%!.120s%s"', other_name, other_line, other_text, iif(length(other_text) > 120, '…', ''))
-       || iif((SELECT count(*) FROM found) > 20, '; there are more contradictions than the twenty listed', '') AS message
-FROM found LIMIT 20
+       format('this contradicts %s:%d, which says "%!.120s%s"', other_name, other_line, other_text, iif(length(other_text) > 120, '…', '')) AS message
+FROM found

@@ -8,7 +8,8 @@
 --   Claude may pick either.
 -- limits: Tools and styles clash only within the families of its vocabulary. A value for one language,
 --   platform or part of the project is taken to refine a general one. `--overlap` sets how alike the two
---   subjects must be. It lists twenty at most.
+--   subjects must be.
+-- needs: claim_pair
 -- before CLAUDE.md:
 --   - Maximum line length is 100 characters.
 -- before CLAUDE.local.md:
@@ -40,9 +41,8 @@ WITH pairs AS MATERIALIZED (
           SELECT path, line, other_path, other_line FROM pairs
           WHERE kind = 'action' AND iif(stance = 'forbid', own, other_own) = 0 AND NOT (is_soft OR other_is_soft)
             AND :overlap <= 3.0 * shared / (3 * shared + own + other_own) * iif(is_one_file, iif(set_apart, 0.5, 0.58), 1))
-    GROUP BY path, line LIMIT 21
+    GROUP BY path, line
 )
 SELECT path, line, other_path || ':' || other_line AS related,
-       format('this gives another %s than %s:%d, which says "%!.120s%s"', setting, other_name, other_line, other_text, iif(length(other_text) > 120, '…', ''))
-       || iif((SELECT count(*) FROM found) > 20, '; there are more such clashes than the twenty listed', '') AS message
-FROM found LIMIT 20
+       format('this gives another %s than %s:%d, which says "%!.120s%s"', setting, other_name, other_line, other_text, iif(length(other_text) > 120, '…', '')) AS message
+FROM found

@@ -107,7 +107,7 @@ fn one_disagreement_is_one_finding() {
 }
 
 #[test]
-fn a_flood_gives_few_findings_and_hides_no_exact_opposite() {
+fn a_flood_is_folded_in_text_and_hides_no_exact_opposite() {
     let flood = |order: &str| -> String {
         (0..2_000).map(|n| format!("- {order} the cache of `shard{n}`.\n")).collect()
     };
@@ -115,7 +115,8 @@ fn a_flood_gives_few_findings_and_hides_no_exact_opposite() {
         ("CLAUDE.md", &flood("Reset")),
         ("CLAUDE.local.md", &flood("Never reset")),
     ]);
-    assert_eq!(conflicts(&sandbox, &[]).len(), 20);
+    assert!(conflicts(&sandbox, &[]).len() > 50);
+    assert!(sandbox.run(&[]).stdout.contains("more findings, which --json lists"));
     sandbox.write("CLAUDE.local.md", "- Never reset the cache of `shard1999`.\n");
     assert_eq!(conflicts(&sandbox, &[]), ["CONFLICT001 warning CLAUDE.local.md:1"]);
 }
