@@ -1,8 +1,10 @@
 //! Splits files into their rules, and finds all that can be said of those without comparing.
 
+use std::cell::OnceCell;
+use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use serde::Serialize;
 
 use super::Whyrule;
@@ -106,7 +108,7 @@ impl Whyrule {
             )?);
         }
         flags.sort_by_key(|flag| flag.line);
-        let mut books = Vec::new();
+        let (project, mut books) = (Project::of(&snapshot, &workspace), Vec::new());
         for (index, file) in snapshot.files.iter().enumerate() {
             let (Some(content), Some(text)) = (&file.content, database.text_at(&file.path)?) else {
                 continue;
@@ -119,16 +121,17 @@ impl Whyrule {
                 rules: Vec::new(),
                 flags: flags.extract_if(.., |flag| flag.path == file.path).collect(),
             };
-            book.split(references(&snapshot, index), &project_name(&snapshot));
+            book.split(references(&snapshot, index), &project);
             books.push(book);
         }
+        drop(project);
         self.note(workspace.finish().1);
         Ok(books)
     }
 }
 
 impl Rulebook {
-    fn split(&mut self, mut references: FxHashMap<u32, Vec<String>>, project: &str) {
+    fn split(&mut self, mut references: FxHashMap<u32, Vec<String>>, project: &Project) {
         let mut sketches = kinds::sketches(&self.statements);
         sketches.retain(|sketch| sketch.gist.is_some());
         let is_own_guide = references.len() * RULES_FOR_EACH_REFERENCE >= sketches.len()
@@ -137,10 +140,11 @@ impl Rulebook {
             let instruction = &self.content.document.instructions[sketch.ordinal as usize];
             let mut names = references.remove(&sketch.ordinal).unwrap_or_default();
             // A list of dependencies names what others have made.
-            if names.is_empty() && is_own_guide && sketch.name.as_deref() != Some("stack") {
+            if names.is_empty() && sketch.name.as_deref() != Some("stack") {
                 let is_order = self.statements[sketch.ordinal as usize].is_order;
-                let unusual = names::unusual(instruction, project, is_order);
-                names.extend(unusual.into_iter().map(String::from));
+                let unusual = names::unusual(instruction, &project.name, is_order).into_iter();
+                let own = unusual.filter(|name| is_own_guide || project.has_file_named(name));
+                names.extend(own.map(String::from));
             }
             names.dedup();
             let mut lines = instruction.line..=instruction.end_line;
@@ -193,9 +197,29 @@ fn references(snapshot: &Snapshot, file: usize) -> FxHashMap<u32, Vec<String>> {
     found
 }
 
-/// What the project is called: as its remote is, or else as its folder.
-fn project_name(snapshot: &Snapshot) -> String {
-    let remote =
-        snapshot.remote.as_deref().map(|remote| Path::new(remote.trim_end_matches(".git")));
-    remote.unwrap_or(&snapshot.root).file_name().unwrap_or_default().to_string_lossy().into()
+/// What tells a project's own names from others'.
+struct Project<'a> {
+    /// As its remote is called, or else its folder.
+    name: String,
+    workspace: &'a Workspace,
+    /// The names of its files and folders, without extensions.
+    stems: OnceCell<FxHashSet<&'a OsStr>>,
+}
+
+impl<'a> Project<'a> {
+    fn of(snapshot: &Snapshot, workspace: &'a Workspace) -> Self {
+        let remote = snapshot.remote.as_deref().map(|remote| remote.trim_end_matches(".git"));
+        let name = remote.map_or(&*snapshot.root, Path::new).file_name().unwrap_or_default();
+        Self { name: name.to_string_lossy().into(), workspace, stems: OnceCell::new() }
+    }
+
+    /// Whether a file is called as `name` is, as that of a class often is.
+    fn has_file_named(&self, name: &str) -> bool {
+        let stems = self.stems.get_or_init(|| {
+            let entries = self.workspace.inventory().folders().iter().flat_map(|at| &at.entries);
+            entries.filter_map(|entry| Path::new(&entry.name).file_stem()).collect()
+        });
+        let stem = Path::new(name.split('(').next().unwrap_or(name)).file_stem();
+        stem.is_some_and(|stem| stems.contains(stem))
+    }
 }

@@ -20,10 +20,10 @@ pub fn leaders<T: Copy + Into<u32>>(
 ) -> Vec<usize> {
     let mut leaders: Vec<usize> = (0..features.len()).collect();
     // One bit for each feature shows at a glance that most pairs share too little.
-    let bits = |own: &&[T]| own.iter().fold(0_u64, |bits, &one| bits | 1 << (one.into() % 64));
-    let bits: Vec<u64> = features.iter().map(bits).collect();
+    let bits = |own: &&[T]| own.iter().fold(0_u128, |bits, &one| bits | 1 << (one.into() % 127));
+    let bits: Vec<u128> = features.iter().map(bits).collect();
     let overlap = |a: usize, b: usize| {
-        (bits[a] & bits[b]).count_ones() * 2 >= bits[a].count_ones().min(bits[b].count_ones())
+        (bits[a] & bits[b]).count_ones() * 7 >= (bits[a].count_ones() + bits[b].count_ones()) * 2
     };
     let mut keyed: Vec<u64> = Vec::with_capacity(features.len());
     let rounds = (KEYS_SORTED / features.len().max(1)).clamp(FEWEST_ROUNDS, MOST_ROUNDS);

@@ -100,7 +100,7 @@ impl Database {
         })?;
         let sql = "SELECT kind, stance, key, value, ordinal FROM claim WHERE text_id = ?1";
         self.rows(sql, [text], |row| {
-            let claim = (spelt(row, "kind")?, spelt(row, "stance")?, row.get(2)?, row.get(3)?);
+            let claim = (spelt(row, 0)?, spelt(row, 1)?, row.get(2)?, row.get(3)?);
             if let Some(statement) = statements.get_mut(row.get::<_, u32>(4)? as usize) {
                 statement.claims.push(claim);
             }

@@ -90,7 +90,10 @@ impl Database {
 }
 
 /// Reads a column that holds the name of one of the model's enums.
-fn spelt<T: std::str::FromStr>(row: &rusqlite::Row, column: &str) -> rusqlite::Result<T> {
+fn spelt<T: std::str::FromStr>(
+    row: &rusqlite::Row,
+    column: impl rusqlite::RowIndex,
+) -> rusqlite::Result<T> {
     let name = row.get_ref(column)?.as_str()?;
     Ok(name.parse().map_err(|_| rusqlite::types::FromSqlError::InvalidType)?)
 }

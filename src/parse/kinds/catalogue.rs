@@ -39,6 +39,8 @@ struct Phrase {
 pub struct Catalogue {
     pub kinds: Vec<Named>,
     patterns: Vec<Pattern>,
+    /// The first needed group of each pattern, side by side because most rules fail there.
+    keys: Vec<usize>,
     phrases: FxHashMap<Sign, Phrase>,
     groups: usize,
 }
@@ -47,6 +49,7 @@ impl Catalogue {
     fn read(data: &'static str) -> Self {
         let mut catalogue = Self::default();
         let mut sets: FxHashMap<&str, Vec<&str>> = FxHashMap::default();
+        let mut groups = FxHashMap::default();
         for line in data.lines().filter(|line| !line.is_empty() && !line.starts_with('#')) {
             if let Some((name, about)) = line.strip_prefix('[').and_then(|l| l.split_once("] ")) {
                 catalogue.kinds.push(Named { name, about });
@@ -55,10 +58,14 @@ impl Catalogue {
             } else {
                 let mut pattern = Pattern { kind: catalogue.kinds.len() - 1, ..Pattern::default() };
                 for group in line.split(" + ") {
-                    let number = catalogue.add_group(expand(group.trim_start_matches('!'), &sets));
+                    let list = group.trim_start_matches('!');
+                    let number = *groups
+                        .entry(list)
+                        .or_insert_with(|| catalogue.add_group(expand(list, &sets)));
                     let is_barred = group.starts_with('!');
                     if is_barred { &mut pattern.barred } else { &mut pattern.needed }.push(number);
                 }
+                catalogue.keys.push(pattern.needed[0]);
                 catalogue.patterns.push(pattern);
             }
         }
@@ -88,15 +95,23 @@ impl Catalogue {
         groups
     }
 
-    /// The kinds that fit a rule with these signs, the best first.
-    pub fn fitting(&self, signs: &[Sign], context: &FixedBitSet) -> impl Iterator<Item = &Named> {
-        let mut groups = context.clone();
+    /// The kinds that fit a rule with these signs and these groups from its context, the best first.
+    pub fn fitting(
+        &self,
+        signs: &[Sign],
+        mut groups: FixedBitSet,
+    ) -> impl Iterator<Item = &Named> + use<'_> {
         self.each_phrase(signs, |phrase| groups.extend(phrase.in_text.iter().copied()));
-        let fits = move |pattern: &&Pattern| {
-            pattern.needed.iter().all(|&group| groups.contains(group))
+        let fits = move |(key, pattern): &(&usize, &Pattern)| {
+            groups.contains(**key)
+                && pattern.needed.iter().all(|&group| groups.contains(group))
                 && !pattern.barred.iter().any(|&group| groups.contains(group))
         };
-        self.patterns.iter().filter(fits).map(|pattern| &self.kinds[pattern.kind])
+        self.keys
+            .iter()
+            .zip(&self.patterns)
+            .filter(fits)
+            .map(|(_, pattern)| &self.kinds[pattern.kind])
     }
 
     fn each_phrase(&self, signs: &[Sign], mut visit: impl FnMut(&Phrase)) {

@@ -9,7 +9,6 @@ mod signs;
 
 use std::hash::{Hash, Hasher};
 
-use fixedbitset::FixedBitSet;
 use xxhash_rust::xxh3::{Xxh3Default, xxh3_64, xxh3_64_with_seed};
 
 use self::catalogue::CATALOGUE;
@@ -48,7 +47,8 @@ fn read(
     statements: &[Statement],
     most_names: usize,
 ) -> impl Iterator<Item = (Sketch, Vec<&'static str>)> {
-    let mut context: Option<(&Statement, FixedBitSet)> = None;
+    // The last heading and the last lead-in, each with the groups that it supplies.
+    let mut context = [("", CATALOGUE.context(&[])), ("", CATALOGUE.context(&[]))];
     let mut rules = 0;
     let is_text = |at: &usize| !matches!(statements[*at].kind, Kind::Heading | Kind::Frontmatter);
     (0..statements.len()).filter(is_text).map(move |at| {
@@ -62,10 +62,15 @@ fn read(
             return (Sketch { words: Vec::new(), ..sketch }, Vec::new());
         }
         rules += 1;
-        context.take_if(|(known, _)| {
-            known.heading != statement.heading || known.lead_in != statement.lead_in
-        });
-        let (_, groups) = context.get_or_insert_with(|| (statement, context_of(statement)));
+        let heading =
+            statement.heading.rsplit_once(" > ").map_or(&*statement.heading, |last| last.1);
+        let lead_in = if introduces(&statement.lead_in) { &*statement.lead_in } else { "" };
+        for ((known, groups), text) in context.iter_mut().zip([heading, lead_in]) {
+            if std::mem::replace(known, text) != text {
+                *groups = CATALOGUE.context(&signs::of_prose(text));
+            }
+        }
+        let groups = &context[0].1 | &context[1].1;
         let mut signs = Signs::of(statement);
         if statement.kind == Kind::Code && is_branch(&statement.text) {
             signs.all = vec![signs::feature("diagram")];
@@ -81,21 +86,11 @@ fn read(
     })
 }
 
-fn context_of(statement: &Statement) -> FixedBitSet {
-    let heading = statement.heading.rsplit(" > ").next().unwrap_or_default();
-    let lead_in = Some(&statement.lead_in).filter(|lead_in| introduces(lead_in));
-    let mut groups = CATALOGUE.context(&signs::of_prose(heading));
-    if let Some(lead_in) = lead_in {
-        groups.union_with(&CATALOGUE.context(&signs::of_prose(lead_in)));
-    }
-    groups
-}
-
 /// The kind of a rule that picks one of a family of tools or styles.
 fn choice(statement: &Statement) -> Option<String> {
     let (.., family, _) = statement.claims.iter().find(|claim| claim.0 == ClaimKind::Choice)?;
     let signs = [signs::of_prose(family), vec![signs::feature("choice")]].concat();
-    let named = CATALOGUE.fitting(&signs, &CATALOGUE.context(&[])).next();
+    let named = CATALOGUE.fitting(&signs, CATALOGUE.context(&[])).next();
     Some(named.map_or_else(|| format!("{CHOICE}{family}"), |kind| kind.name.into()))
 }
 
@@ -115,9 +110,12 @@ fn add_gist(sketch: &mut Sketch, Signs { mut terms, is_ban, .. }: Signs) {
 }
 
 fn words_of(text: &str, statement: &Statement) -> Sketch {
-    let (mut words, mut wording) = (Vec::new(), 0);
-    let is_mark = |letter| "*_`\"'.,:;!|-—–“”’。，：；".contains(letter);
-    let pieces = text.split(' ').flat_map(|piece| piece.split_inclusive(is_cjk));
+    let (mut words, mut wording) = (Vec::with_capacity((text.len() / 5).min(MOST_WORDS)), 0);
+    let is_mark = |letter: char| match letter {
+        ' ' | '*' | '_' | '`' | '"' | '\'' | '.' | ',' | ':' | ';' | '!' | '|' | '-' => true,
+        _ => !letter.is_ascii() && "—–“”’。，：；".contains(letter),
+    };
+    let pieces = text.split_inclusive(|letter| letter == ' ' || is_cjk(letter));
     let mut lower = Vec::new();
     for word in pieces.map(|word| word.trim_matches(is_mark)).filter(|word| !word.is_empty()) {
         lower.clear();

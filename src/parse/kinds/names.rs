@@ -55,6 +55,7 @@ pub fn unusual<'a>(instruction: &'a Instruction, project: &str, is_order: bool) 
     let runs_project = |code: &str| {
         let program = code.split(' ').next().unwrap_or_default();
         program.eq_ignore_ascii_case(project)
+            || program.strip_prefix('@').is_some_and(|scope| scope.starts_with(project))
     };
     let text = match instruction.kind {
         Kind::Code => split_comment(&instruction.text).0,

@@ -17,6 +17,8 @@ const COMMAND: u64 = 1;
 const FEATURE: u64 = 2;
 /// What a rule is about is said at its start; the rest gives reasons and details.
 const OPENING_BYTES: usize = 200;
+/// A shorter sentence may be a mere label.
+const SHORTEST_SENTENCE: usize = 32;
 const FEWEST_TERMS: usize = 3;
 const MOST_TERMS: usize = 12;
 const MOST_TERMS_IF_SHORT: usize = 6;
@@ -35,11 +37,12 @@ pub struct Signs {
 
 impl Signs {
     pub fn of(statement: &Statement) -> Self {
-        let mut signs = Self::default();
+        let (all, terms) = (Vec::with_capacity(48), Vec::with_capacity(MOST_TERMS));
+        let mut signs = Self { all, terms, is_ban: false };
         let text = &statement.text[..statement.text.floor_char_boundary(OPENING_BYTES)];
         let (command, prose) = match statement.kind {
             Kind::Code => split_comment(text),
-            _ => ("", text),
+            _ => ("", first_sentence(text)),
         };
         let (mut tokens, language) = tokens(prose);
         // The other languages' vocabularies count articles as fillers.
@@ -50,11 +53,12 @@ impl Signs {
         commands.extend(Some(command).filter(|command| !command.is_empty()));
         commands.dedup();
         let is_short = signs.terms.len() <= MOST_TERMS_IF_SHORT;
-        for command in &commands {
-            signs.all.extend(command_words(command));
-        }
-        if !command.is_empty() {
-            signs.terms = command_words(command).collect();
+        for one in &commands {
+            let start = signs.all.len();
+            signs.all.extend(command_words(one));
+            if *one == command {
+                signs.terms = signs.all[start..].to_vec();
+            }
         }
 
         let first_claim = statement.claims.first();
@@ -64,6 +68,7 @@ impl Signs {
         let subject = opening.iter().find(|token| token.class != Class::Colon);
         let subject = subject.filter(|_| command.is_empty() && !statement.is_order);
         let subject = subject.map_or("", |token| token.text);
+        let has_link = text.contains("](");
         let is_listing = !opening.iter().take(3).any(|token| token.class == Class::Be);
         let features = [
             ("no", signs.is_ban),
@@ -75,9 +80,14 @@ impl Signs {
             ("limit", statement.claims.iter().any(|claim| claim.0 == ClaimKind::Ceiling)),
             ("path", is_listing && is_path(subject, text)),
             ("variable", is_listing && is_variable(subject)),
-            ("document", text.contains(".md") || text.contains("docs/") || text.contains("](http")),
-            ("link", text.contains("](")),
-            ("casing", ["lCase", "_case", "_CASE", "-case"].iter().any(|end| text.contains(end))),
+            (
+                "document",
+                text.contains(".md")
+                    || text.contains("docs/")
+                    || (has_link && text.contains("](http")),
+            ),
+            ("link", has_link),
+            ("casing", text.contains("lCase") || text.contains("e_case")),
         ];
         let present = features.into_iter().filter(|(_, is_present)| *is_present);
         signs.all.extend(present.map(|(name, _)| feature(name)));
@@ -96,6 +106,21 @@ impl Signs {
         }
         tokens
     }
+}
+
+/// `text` up to the end of its first sentence or clause. Reading the rest would be wasted.
+fn first_sentence(text: &str) -> &str {
+    let mut ends = memchr::memchr3_iter(b'.', b';', 0xE2, text.as_bytes());
+    let end = ends.find(|&at| {
+        let (before, rest) = text.split_at(at);
+        let count = |mark| memchr::memchr_iter(mark, before.as_bytes()).count();
+        at >= SHORTEST_SENTENCE
+            && [". ", "; ", "— "].iter().any(|end| rest.starts_with(end))
+            && count(b'`') % 2 == 0
+            && count(b'(') == count(b')')
+            && before.rsplit('`').next().is_some_and(|plain| plain.len() * 2 > at)
+    });
+    &text[..end.unwrap_or(text.len())]
 }
 
 /// Whether a token says what a rule is about, and not how firmly or how politely.
