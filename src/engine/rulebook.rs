@@ -131,11 +131,19 @@ impl Whyrule {
 }
 
 impl Rulebook {
+    /// Whether it is the file of the root or of a folder of code. Hidden folders hold borrowed guides too.
+    fn speaks_for_its_folder(&self) -> bool {
+        let folder = self.path.parent().and_then(|folder| folder.strip_prefix(&self.root).ok());
+        folder.is_some_and(|folder| {
+            !folder.iter().any(|name| name.as_encoded_bytes().starts_with(b"."))
+        })
+    }
+
     fn split(&mut self, mut references: FxHashMap<u32, Vec<String>>, project: &Project) {
         let mut sketches = kinds::sketches(&self.statements);
         sketches.retain(|sketch| sketch.gist.is_some());
         let is_own_guide = references.len() * RULES_FOR_EACH_REFERENCE >= sketches.len()
-            || self.path.parent() == Some(&self.root);
+            || self.speaks_for_its_folder();
         for sketch in sketches {
             let instruction = &self.content.document.instructions[sketch.ordinal as usize];
             let mut names = references.remove(&sketch.ordinal).unwrap_or_default();

@@ -17,14 +17,14 @@ static USUAL_FILES: WordList = WordList::new(
 /// Scripts and targets that most projects have under these very names.
 static USUAL_SCRIPTS: WordList = WordList::new(
     "test tests lint build dev start format fmt check typecheck type-check clean install run \
-    coverage help all watch preview serve lint:fix test:watch test:coverage format:check",
+    coverage help all vet watch preview serve lint:fix test:watch test:coverage format:check",
 );
 /// Programs of the system and of well-known tools, beyond those whose commands are checked.
 static USUAL_PROGRAMS: WordList = WordList::new(
     "echo export source mkdir rm mv ln chmod touch grep rg find sed awk jq kill pkill ps lsof tar \
     ssh scp wget open sudo brew apt apt-get nvm conda psql mysql sqlite3 redis-cli aws gcloud az \
     podman gofmt goimports rustc java javac gcc clang xcodebuild uvicorn alembic celery coverage \
-    isort biome vite next prisma vercel wrangler hugo which diff wc watch",
+    isort biome vite next prisma vercel wrangler hugo act gotestsum diff wc",
 );
 static SYSTEM_FOLDERS: WordList = WordList::new("usr etc var tmp dev opt home users bin proc");
 /// Names that belong to languages, their standard libraries and the best-known frameworks.
@@ -32,7 +32,7 @@ static USUAL_NAMES: WordList = WordList::new(
     "console fmt errors context os sys std io json math object array promise date string process \
     window document globalthis system time sync http log slog logging typing pathlib asyncio t \
     require assert expect describe it test vi jest pytest unittest mock react unwrap panic println \
-    print todo dbg eval any unknown feat fix chore docs refactor perf style ci revert result option vec box arc rc mutex hashmap optional list dict \
+    print todo dbg eval obj func fn foo self this usequery usemutation any unknown feat fix chore docs refactor perf style ci revert result option vec box arc rc mutex hashmap optional list dict \
     map set usestate useeffect usememo usecallback useref usecontext settimeout setinterval foreach \
     beforeeach aftereach innerhtml localstorage camelcase pascalcase snake_case upper_case \
     upper_snake_case screaming_snake_case valueerror typeerror runtimeerror keyerror node_env \
@@ -63,13 +63,18 @@ pub fn unusual<'a>(instruction: &'a Instruction, project: &str, is_order: bool) 
     };
     let spans = instruction.inlines.iter().filter(|inline| !inline.is_link);
     let spans = spans.map(|span| span.text.trim());
-    let mut names: Vec<_> = spans.filter(|code| is_unusual(code) || runs_project(code)).collect();
+    let mut names: Vec<_> = spans
+        .filter(|code| is_unusual(code) || runs_project(code) || runs_own_script(code))
+        .collect();
     if instruction.kind == Kind::Code {
         let program = text.split(' ').find(|word| !word.contains('=')).unwrap_or_default();
         let is_usual = is_command(text) && !program.contains('/')
-            || USUAL_PROGRAMS.has(program)
+            || program == "./..."
+ || USUAL_PROGRAMS.has(program)
+ // Where a comment runs into its command, the program may be any of the words.
+ || (program.starts_with(char::is_uppercase) && text.split(' ').any(|word| USUAL_PROGRAMS.has(word)))
             || is_usual_path(program);
-        names.extend((!is_usual || runs_project(text)).then_some(text));
+        names.extend((!is_usual || runs_project(text) || runs_own_script(text)).then_some(text));
     }
     if names.is_empty() && !is_order {
         names.extend(defined_name(text));
@@ -86,8 +91,8 @@ pub fn unusual<'a>(instruction: &'a Instruction, project: &str, is_order: bool) 
 fn defined_name(text: &str) -> Option<&str> {
     let (name, rest) =
         text.trim_start_matches(['|', '*', ' ']).strip_prefix('`')?.split_once('`')?;
-    let is_explained =
-        rest.trim_start_matches(['*', ' ']).starts_with(['-', '–', '—', ':', '|', '：']);
+    let is_explained = rest.is_empty()
+        || rest.trim_start_matches(['*', ' ']).starts_with(['-', '–', '—', ':', '|', '：']);
     let is_usual = is_command(name)
         || is_known(name)
         || is_usual_path(name)
@@ -95,7 +100,25 @@ fn defined_name(text: &str) -> Option<&str> {
     (is_explained && !is_usual).then_some(name)
 }
 
+/// Whether `command` hands a task runner a name that few projects have.
+fn runs_own_script(command: &str) -> bool {
+    let words: Vec<_> = command.split(' ').filter(|word| !word.starts_with('-')).take(4).collect();
+    let script = match words[..] {
+        ["make" | "just" | "task", script, ..]
+        | ["npm" | "pnpm" | "yarn" | "bun" | "mise" | "nx" | "deno", "run" | "task", script, ..]
+        | [_, "nx", "run", script] => script,
+        _ => return false,
+    };
+    is_command(command) && !is_usual_script(script) && !script.starts_with('<')
+}
+
 fn is_own_file(word: &str) -> bool {
+    // An import is a path; with one slash it may as well be a package.
+    let is_import =
+        word.starts_with("@.") || (word.starts_with('@') && word.matches('/').count() > 1);
+    if is_import || word.contains('<') {
+        return is_import;
+    }
     path_in(word).is_some_and(|(path, shape)| {
         shape != Shape::Slug
             && !word.starts_with(['*', '_', '~', '/'])
