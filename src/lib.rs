@@ -49,7 +49,7 @@ pub use model::{
     ChangeKind, CommitNote, EventAnchor, EventKind, EventSource, Link, Removal, Speaker, SymbolKind,
 };
 pub use model::{DriftUnit, RuleClass};
-pub use store::{EventSymbol, StoredEvent, Symbol, Version};
+pub use store::{ColumnType, EventSymbol, StoredEvent, Symbol, TypedView, Version};
 pub use store::{KindCount, Spot};
 pub use store::{Limits, RepoSummary, Table, ViewDoc};
 pub use workspace::Environment;

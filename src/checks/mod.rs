@@ -1,5 +1,6 @@
 //! The rules, and the runner that turns their rows into findings. Each rule is one file in `rules/`.
 
+mod custom;
 mod needs;
 mod rule;
 mod run;
@@ -11,6 +12,7 @@ use include_dir::{Dir, include_dir};
 use crate::model::{Error, Result};
 use crate::text::closest;
 
+pub use custom::{Fault, run_guarded};
 pub use needs::{prepare, run_if_needed};
 pub use rule::{Example, ExampleFile, Rule};
 pub use run::{DEFAULT_OVERLAP, run};
@@ -47,13 +49,23 @@ pub fn catalogue() -> &'static [Rule] {
 
 /// The built-in rule with this id, in any case.
 pub fn find(id: &str) -> Result<&'static Rule> {
-    let rules = catalogue();
-    rules.iter().find(|rule| rule.id.eq_ignore_ascii_case(id)).ok_or_else(|| {
-        let hint = closest(id, rules.iter().map(|rule| rule.id.as_str()));
+    find_among(catalogue().iter(), id)
+}
+
+/// The one of `rules` with this id, in any case.
+pub fn find_among<'a>(rules: impl Iterator<Item = &'a Rule> + Clone, id: &str) -> Result<&'a Rule> {
+    rules.clone().find(|rule| rule.id.eq_ignore_ascii_case(id)).ok_or_else(|| {
+        let hint = closest(id, rules.map(|rule| rule.id.as_str()));
         let hint = hint
             .map_or("`whyrule rules` lists them".into(), |near| format!("did you mean {near}?"));
         Error::Usage(format!("there is no rule `{id}`; {hint}"))
     })
+}
+
+/// Whether `id` has the form of a built-in id, or nearly: the name of a group, then digits.
+pub fn looks_built_in(id: &str) -> bool {
+    let group = id.trim_end_matches(|character: char| character.is_ascii_digit());
+    closest(group, GROUPS.iter().map(|(prefix, _)| *prefix)).is_some()
 }
 
 /// Where the rule's group stands in [`GROUPS`].

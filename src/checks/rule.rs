@@ -1,8 +1,11 @@
 //! A rule file: a header of `-- key: value` comments, then one `SELECT`.
 
+use std::path::PathBuf;
+
 use serde::Serialize;
 
 use crate::model::{Agent, Severity};
+use crate::text::secrets::redact;
 
 /// One check, with its manual.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize)]
@@ -30,6 +33,25 @@ pub struct Rule {
     pub(crate) needs: Option<String>,
     /// The query.
     pub sql: String,
+    /// The file that it was read from, unless it is built in.
+    #[serde(skip_serializing_if = "Option::is_none", serialize_with = "lossy_file")]
+    pub file: Option<PathBuf>,
+    /// The line of its file on which the query starts.
+    #[serde(skip)]
+    pub line: usize,
+}
+
+fn lossy_file<S: serde::Serializer>(file: &Option<PathBuf>, out: S) -> Result<S::Ok, S::Error> {
+    file.as_ref().map(|file| file.to_string_lossy()).serialize(out)
+}
+
+/// Whether `id` can stand in a suppression, a list of ids and a CI annotation as it is.
+fn is_id(id: &str) -> bool {
+    id.len() <= 40
+        && id.starts_with(|first: char| first.is_ascii_alphabetic())
+        && id
+            .split(['-', '_'])
+            .all(|part| !part.is_empty() && part.bytes().all(|byte| byte.is_ascii_alphanumeric()))
 }
 
 /// The files of a small project before and after its mending.
@@ -63,9 +85,10 @@ impl Rule {
     /// Reads a rule file, or returns the line and nature of its fault.
     pub fn parse(file: &str) -> Result<Self, (usize, String)> {
         let mut fields: Vec<(usize, &str, String, String)> = Vec::new();
-        let header = file.split_inclusive('\n').take_while(|line| line.starts_with("--"));
-        let mut length = 0;
-        for (number, line) in (1..).zip(header) {
+        let line_at = |offset: usize| file[..offset].matches('\n').count() + 1;
+        let mut length = file.len() - file.trim_start().len();
+        let header = file[length..].split_inclusive('\n').take_while(|line| line.starts_with("--"));
+        for (number, line) in (line_at(length)..).zip(header) {
             length += line.len();
             let line = line[2..].trim_end();
             match (
@@ -98,6 +121,8 @@ impl Rule {
             example: Example::default(),
             needs: None,
             sql: file[length..].trim().to_owned(),
+            file: None,
+            line: line_at(file.len() - file[length..].trim_start().len()),
         };
         for (line, key, value, body) in fields {
             let prose = || {
@@ -112,7 +137,14 @@ impl Rule {
                 text: body.clone(),
             };
             match key.split_once(' ').unwrap_or((key, "")) {
-                ("id", "") => rule.id = prose(),
+                ("id", "") if is_id(&value) => rule.id = value.to_ascii_uppercase(),
+                ("id", "") => {
+                    return Err((
+                        line,
+                        "an id is up to 40 letters, digits and single `-` or `_`, such as ACME001"
+                            .into(),
+                    ));
+                }
                 ("severity", "") => {
                     rule.severity = value.parse().map_err(|_| {
                         (line, "the severity must be error, warning or note".into())
@@ -142,5 +174,14 @@ impl Rule {
             Some((missing, _)) => Err((1, format!("the rule needs {missing}"))),
             None => Ok(rule),
         }
+    }
+
+    /// The same as read from `file`, with any secret in its header masked.
+    pub(crate) fn read_from(mut self, file: PathBuf) -> Self {
+        let Self { summary, mechanic, fix, evidence, limits, .. } = &mut self;
+        for text in [summary, mechanic, fix, evidence, limits] {
+            *text = redact(text).into_owned();
+        }
+        Self { file: Some(file), ..self }
     }
 }

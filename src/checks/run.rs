@@ -10,7 +10,7 @@
 //! | `whole_file` | a file that the finding concerns throughout, or a JSON array of them |
 //! | `target` | the path, or the script of the related manifest, that is gone; history then names the commit |
 
-use rusqlite::Row;
+use rusqlite::{Row, Statement};
 
 use super::Rule;
 use crate::model::{Error, Finding, Place, Result};
@@ -22,14 +22,19 @@ pub const DEFAULT_OVERLAP: f64 = 0.45;
 /// The first `most` findings of `rule` in a database that holds one project.
 pub fn run(database: &Database, rule: &Rule, overlap: f64, most: usize) -> Result<Vec<Finding>> {
     let mut statement = database.connection().prepare_cached(&rule.sql)?;
+    rows(&mut statement, rule, overlap)?.take(most).collect()
+}
+
+/// The findings of `statement`, which is `rule` compiled, one at a time.
+pub fn rows(
+    statement: &mut Statement,
+    rule: &Rule,
+    overlap: f64,
+) -> Result<impl Iterator<Item = Result<Finding>>> {
     if let Some(index) = statement.parameter_index(":overlap")? {
         statement.raw_bind_parameter(index, overlap)?;
     }
-    let (mut rows, mut findings) = (statement.raw_query(), Vec::new());
-    while let Some(row) = rows.next()?.filter(|_| findings.len() < most) {
-        findings.push(finding(rule, row)?);
-    }
-    Ok(findings)
+    Ok(statement.raw_query().and_then(move |row| finding(rule, row)))
 }
 
 fn finding(rule: &Rule, row: &Row) -> Result<Finding> {
@@ -54,7 +59,7 @@ fn finding(rule: &Rule, row: &Row) -> Result<Finding> {
         severity: severity.transpose()?.unwrap_or(rule.severity),
         message: row.get("message")?,
         path: row.get::<_, String>("path")?.into(),
-        line: row.get::<_, Option<u32>>("line")?.unwrap_or(1).max(1),
+        line: row.get::<_, Option<i64>>("line")?.unwrap_or(1).clamp(1, i32::MAX.into()) as u32,
         mechanic: rule.mechanic.clone(),
         fix: optional("fix")?.unwrap_or_else(|| rule.fix.clone()),
         related: list("related")?.iter().map(|place| Place::from(place.as_str())).collect(),

@@ -7,7 +7,7 @@ use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, CommandFactory, Parser, Subcommand};
 use strum::VariantArray;
 
-use super::{check, commands, history, install, query, store};
+use super::{check, commands, fleet, history, install, query, store, trust};
 use crate::engine::{CheckOptions, View, Whyrule};
 use crate::model::{Agent, Error, FailOn, Result};
 use crate::text::closest;
@@ -29,6 +29,12 @@ pub struct Arguments {
     /// The store's file [default: $WHYRULE_DB, else in the platform's data folder]
     #[arg(long, global = true, value_name = "FILE")]
     pub db: Option<PathBuf>,
+    /// More rules: a .sql file, or a folder of them; may be repeated
+    #[arg(long, global = true, value_name = "PATH")]
+    pub checks: Vec<PathBuf>,
+    /// Run repositories' own rules in .whyrule/checks, this once
+    #[arg(long, global = true)]
+    pub trust_checks: bool,
     #[command(subcommand)]
     pub command: Command,
 }
@@ -67,6 +73,12 @@ pub enum Command {
     Share(history::Share),
     /// Serve an agent read-only tools over MCP
     Mcp(history::Mcp),
+    /// Write one HTML page on every indexed repository
+    Report(fleet::Report),
+    /// Write each view as a Parquet or JSON Lines file
+    Export(fleet::Export),
+    /// Let a repository's own rules in .whyrule/checks run
+    Trust(trust::Trust),
     /// Add the hooks to Claude Code's settings, or remove them
     Install(install::Install),
     /// Answer one of an agent's events; the installed hooks run this
@@ -245,11 +257,15 @@ where
 
 /// Puts `check` in where no command is named.
 pub fn with_default_command(mut words: Vec<OsString>) -> Vec<OsString> {
-    let first = match words.get(1).and_then(|word| word.to_str()) {
-        Some("--db") => 3,
-        Some(word) if word.starts_with("--db=") => 2,
-        _ => 1,
-    };
+    let mut first = 1;
+    while let Some(word) = words.get(first).and_then(|word| word.to_str()) {
+        first += match word.split_once('=') {
+            None if word == "--db" || word == "--checks" => 2,
+            None if word == "--trust-checks" => 1,
+            Some(("--db" | "--checks", _)) => 1,
+            _ => break,
+        };
+    }
     let word = words.get(first).and_then(|word| word.to_str()).unwrap_or_default();
     if !Command::has_subcommand(word)
         && !["help", "-h", "--help", "-V", "--version"].contains(&word)

@@ -102,7 +102,12 @@ impl Check {
             self.target.explain,
             console,
         )?;
-        Ok(Outcome::failing_if(report.failed))
+        // A policy that did not run must not pass for one that found nothing.
+        Ok(if report.broken_rules.is_empty() {
+            Outcome::failing_if(report.failed)
+        } else {
+            Outcome::Misuse
+        })
     }
 }
 
@@ -110,7 +115,11 @@ fn print(report: &Report, format: Format, explain: bool, console: &Console) -> R
     match format {
         Format::Text => console.print(&findings::report(report, &console.screen, explain)),
         Format::Json => console.print_json(report),
-        Format::Sarif => console.print_json(&sarif::log(report, Whyrule::rules(), &report.root)),
+        Format::Sarif => console.print_json(&sarif::log(
+            report,
+            &[Whyrule::rules(), &report.custom_rules].concat(),
+            &report.root,
+        )),
         Format::Github => console.print_data(&ci::github(report, &report.root)),
         Format::Gitlab => console.print_json(&ci::gitlab(report, &report.root)),
     }

@@ -5,10 +5,12 @@ mod check;
 mod commands;
 mod compare;
 mod console;
+mod fleet;
 mod history;
 mod install;
 mod query;
 mod store;
+mod trust;
 
 use std::ffi::OsString;
 
@@ -73,6 +75,8 @@ pub fn run(words: Vec<OsString>) -> Outcome {
     };
     let whyrule = Whyrule::new(Environment::current());
     let whyrule = arguments.db.into_iter().fold(whyrule, Whyrule::with_store);
+    let mut whyrule = if arguments.trust_checks { whyrule.trusting_checks() } else { whyrule };
+    let added = whyrule.add_checks(&arguments.checks);
     if let Command::Hook(hook) = arguments.command {
         return Outcome::Hook {
             whyrule: Box::new(whyrule),
@@ -84,7 +88,7 @@ pub fn run(words: Vec<OsString>) -> Outcome {
         return Outcome::Mcp(Box::new(Confined { whyrule, start: mcp.project, sees_all: mcp.all }));
     }
     let console = Console::new(whyrule.environment());
-    let result = dispatch(arguments.command, &whyrule, &console);
+    let result = added.and_then(|()| dispatch(arguments.command, &whyrule, &console));
     console.warn(&console.screen.problems(&whyrule.take_problems()));
     result.unwrap_or_else(|error| {
         console.warn(&format!("whyrule: {}\n", escape_lines(&error.to_string())));
@@ -103,7 +107,10 @@ fn dispatch(command: Command, whyrule: &Whyrule, console: &Console) -> Result<Ou
         Command::Profile(profile) => profile.run(whyrule, console),
         Command::Remix(remix) => remix.run(whyrule, console),
         Command::Drift(drift) => drift.run(whyrule, console),
-        Command::Rules(rules) => rules.run(console),
+        Command::Rules(rules) => rules.run(whyrule, console),
+        Command::Report(report) => report.run(whyrule, console),
+        Command::Export(export) => export.run(whyrule, console),
+        Command::Trust(trust) => trust.run(whyrule, console),
         Command::Commands(commands) => commands.run(whyrule, console),
         Command::Install(install) => install.run(whyrule, console),
         Command::Ingest(ingest) => ingest.run(whyrule, console),

@@ -103,20 +103,31 @@ pub struct Rules {
     /// Print JSON
     #[arg(long)]
     json: bool,
-    /// Print the whole manual as Markdown
+    /// Print the manual of the built-in rules as Markdown
     #[arg(long, conflicts_with_all = ["id", "json"])]
     markdown: bool,
 }
 
 impl Rules {
-    pub fn run(self, console: &Console) -> Result<Outcome> {
-        match self.id.as_deref().map(Whyrule::rule).transpose()? {
+    pub fn run(self, whyrule: &Whyrule, console: &Console) -> Result<Outcome> {
+        if self.markdown {
+            return console
+                .print_data(&rules::markdown(Whyrule::rules()))
+                .map(|()| Outcome::Success);
+        }
+        let book = whyrule.catalogue(".".as_ref())?;
+        console.warn(&console.screen.problems(&book.faults));
+        let all: Vec<_> = book.all().cloned().collect();
+        match self.id.as_deref().map(|id| book.find(id)).transpose()? {
             Some(rule) if self.json => console.print_json(rule),
             Some(rule) => console.print(&rules::one(rule, &console.screen)),
-            None if self.json => console.print_json(&Whyrule::rules()),
-            None if self.markdown => console.print_data(&rules::markdown(Whyrule::rules())),
-            None => console.print(&rules::catalogue(Whyrule::rules(), &console.screen)),
+            None if self.json => console.print_json(&all),
+            None => console.print(&rules::catalogue(&all, &console.screen)),
         }?;
-        Ok(Outcome::Success)
+        Ok(if book.faults.is_empty() || self.id.is_some() {
+            Outcome::Success
+        } else {
+            Outcome::Misuse
+        })
     }
 }

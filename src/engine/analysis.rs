@@ -6,6 +6,7 @@ use std::time::SystemTime;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::custom::Trial;
 use super::policy::Policy;
 use super::{Site, View, Whyrule};
 use crate::model::{Finding, Level, Place, Problem, Result, Snapshot, Source};
@@ -69,7 +70,7 @@ impl Whyrule {
         let scanned_at = SystemTime::now();
         let workspace = Workspace::new(&site.root, &self.environment).seen_from(&site.start);
         overrides.edits.iter().for_each(|(path, text)| workspace.pretend(path, text));
-        let policy = Policy::read(&workspace);
+        let mut policy = Policy::read(&workspace);
         let idle = lock(&self.judges).pop();
         // Compiling the rules takes about as long as reading a project, so both happen at once.
         let (snapshot, judge) = std::thread::scope(|scope| {
@@ -80,10 +81,11 @@ impl Whyrule {
         let judge = judge?;
 
         let overlap = overrides.overlap.or(policy.overlap).unwrap_or(checks::DEFAULT_OVERLAP);
-        let rules = checks::catalogue().iter().filter(|rule| match overrides.sole_rule {
+        let runs = |rule: &checks::Rule| match overrides.sole_rule {
             Some(id) => rule.id == id,
             None => policy.runs(&rule.id) && !overrides.disabled.contains(&rule.id),
-        });
+        };
+        let rules = checks::catalogue().iter().filter(|rule| runs(rule));
         let mut findings = Vec::new();
         judge.apart(|| {
             judge.insert(&snapshot)?;
@@ -106,9 +108,17 @@ impl Whyrule {
         lock(&self.judges).push(judge);
 
         policy.apply(&workspace, &snapshot, &mut findings);
+        if policy.catalogue.custom().any(runs) {
+            let trial =
+                Trial { workspace: &workspace, snapshot: &snapshot, known: &findings, overlap };
+            let (mut found, faults) = trial.run(&policy.catalogue, runs)?;
+            policy.apply(&workspace, &snapshot, &mut found);
+            findings.extend(found);
+            policy.catalogue.faults.extend(faults);
+        }
         finish(&workspace, &snapshot, &mut findings);
         let (inputs, mut problems) = workspace.finish();
-        problems.extend(policy.fault.clone());
+        problems.extend(policy.fault.iter().chain(&policy.catalogue.faults).cloned());
         Ok(Analysis { snapshot, findings, problems, policy, inputs, scanned_at })
     }
 

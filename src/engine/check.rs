@@ -8,8 +8,8 @@ use super::analysis::{self, Analysis, Overrides};
 use super::baseline::Baseline;
 use super::listing::{self, ListedFile};
 use super::{Site, View, Whyrule, real};
-use crate::checks;
-use crate::model::{Agent, Error, FailOn, Finding, Result, Severity};
+use crate::checks::{self, Rule};
+use crate::model::{Agent, Error, FailOn, Finding, Problem, Result, Severity};
 
 /// What to check, beyond the defaults and the project's configuration.
 #[derive(Debug, Clone, Default)]
@@ -39,6 +39,11 @@ pub struct Report {
     pub findings: Vec<Finding>,
     /// Whether a finding is severe enough to fail the check.
     pub failed: bool,
+    /// The custom rules that could not run, each with its file and line.
+    pub broken_rules: Vec<Problem>,
+    /// The rules that are not built in.
+    #[serde(skip)]
+    pub custom_rules: Vec<Rule>,
     /// The project's root.
     #[serde(serialize_with = "crate::model::lossy_path")]
     pub root: PathBuf,
@@ -77,6 +82,12 @@ impl Report {
         analysis::sort(&mut self.findings);
         self.findings.dedup();
         self.failed |= other.failed;
+        self.broken_rules.extend(other.broken_rules);
+        self.broken_rules.sort();
+        self.broken_rules.dedup();
+        self.custom_rules.extend(other.custom_rules);
+        self.custom_rules.sort_by(|a, b| a.id.cmp(&b.id));
+        self.custom_rules.dedup_by(|a, b| a.id == b.id);
         self.summary = Summary::of(
             &self.files,
             &self.findings,
@@ -115,14 +126,17 @@ impl Summary {
 }
 
 impl CheckOptions {
-    pub(super) fn overrides(&self) -> Result<Overrides> {
+    pub(super) fn overrides(&self, whyrule: &Whyrule, site: &Site) -> Result<Overrides> {
         if self.overlap.is_some_and(|overlap| !(0.0..=1.0).contains(&overlap)) {
             return Err(Error::Usage("the overlap must be between 0 and 1".into()));
         }
         let disabled = self
             .disable
             .iter()
-            .map(|id| Ok(checks::find(id)?.id.clone()))
+            .map(|id| match checks::find(id) {
+                Ok(rule) => Ok(rule.id.clone()),
+                Err(_) => Ok(whyrule.catalogue_of(&site.root).find(id)?.id.clone()),
+            })
             .collect::<Result<_>>()?;
         Ok(Overrides { overlap: self.overlap, disabled, ..Overrides::default() })
     }
@@ -168,7 +182,7 @@ impl Whyrule {
     pub fn check(&self, view: &View, options: &CheckOptions) -> Result<Report> {
         let (site, selection) = (self.site(&view.start)?, Selection::of(&options.only)?);
         let Analysis { snapshot, mut findings, policy, .. } =
-            self.analyse_strictly(&site, view, &options.overrides()?)?;
+            self.analyse_strictly(&site, view, &options.overrides(self, &site)?)?;
         findings.retain(|finding| selection.concerns(finding));
         let baselined = options.baseline.subtract(&site.root, &mut findings)?;
         self.date_findings(&site.root, &mut findings);
@@ -179,6 +193,8 @@ impl Whyrule {
             version: env!("CARGO_PKG_VERSION"),
             summary: Summary::of(&files, &findings, baselined),
             failed: findings.iter().any(|finding| fail_on.covers(finding.severity)),
+            custom_rules: policy.catalogue.custom().cloned().collect(),
+            broken_rules: policy.catalogue.faults,
             root: site.root,
             files,
             findings,

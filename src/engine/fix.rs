@@ -54,7 +54,7 @@ impl Whyrule {
     /// Works out every safe fix in memory, until none is left. Nothing is written.
     pub fn fixes(&self, view: &View, options: &CheckOptions) -> Result<Vec<FileFix>> {
         let (site, selection) = (self.site(&view.start)?, Selection::of(&options.only)?);
-        let mut overrides = options.overrides()?;
+        let mut overrides = options.overrides(self, &site)?;
         let mut fixes: BTreeMap<PathBuf, FileFix> = BTreeMap::new();
         for _ in 0..MOST_ROUNDS {
             let analysis = self.analyse_strictly(&site, view, &overrides)?;

@@ -5,6 +5,7 @@ use std::path::Path;
 use ignore::gitignore::{Gitignore, GitignoreBuilder};
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::catalogue::Catalogue;
 use crate::checks;
 use crate::model::{Agent, FailOn, Finding, Problem, Severity, Snapshot};
 use crate::parse::config::{self, Choice, FILE_NAME};
@@ -19,6 +20,8 @@ pub struct Policy {
     pub agents: Vec<Agent>,
     /// What is wrong with the file, in which case everything else is the default.
     pub fault: Option<Problem>,
+    /// The rules that are not built in.
+    pub catalogue: Catalogue,
     choices: FxHashMap<String, Choice>,
     exclude: Option<Gitignore>,
     include: Option<Gitignore>,
@@ -26,16 +29,27 @@ pub struct Policy {
 
 impl Policy {
     pub fn read(workspace: &Workspace) -> Self {
+        let catalogue = Catalogue::read(workspace);
+        let configured = Self::configured(workspace, &catalogue);
+        Self { catalogue, ..configured }
+    }
+
+    fn configured(workspace: &Workspace, catalogue: &Catalogue) -> Self {
         let path = workspace.root().join(FILE_NAME);
         let Some(text) = workspace.text(&path) else { return Self::default() };
-        Self::from_text(&text, workspace.root()).unwrap_or_else(|(line, fault)| {
+        Self::from_text(&text, workspace, catalogue).unwrap_or_else(|(line, fault)| {
             let message =
                 crate::text::secrets::redact(&format!("line {line}: {fault}")).into_owned();
             Self { fault: Some(Problem { path, message }), ..Self::default() }
         })
     }
 
-    fn from_text(text: &str, root: &Path) -> Result<Self, (u32, String)> {
+    fn from_text(
+        text: &str,
+        workspace: &Workspace,
+        catalogue: &Catalogue,
+    ) -> Result<Self, (u32, String)> {
+        let root = workspace.root();
         let file = config::parse(text)?;
         let line_at = |offset: usize| Lines::of(text).number_at(offset);
         let patterns = |patterns: &[String]| {
@@ -64,15 +78,28 @@ impl Policy {
                 "`overlap` must be between 0 and 1".into(),
             ));
         }
-        let choices = file.rules.iter().map(|(id, choice)| match checks::find(id.get_ref()) {
-            Ok(rule) => Ok((rule.id.clone(), *choice)),
-            Err(error) => Err((line_at(id.span().start), error.to_string())),
-        });
+        let choices =
+            file.rules.iter().filter_map(|(id, choice)| match catalogue.find(id.get_ref()) {
+                Ok(rule) => Some(Ok((rule.id.clone(), *choice))),
+                Err(error) if checks::looks_built_in(id.get_ref()) => {
+                    Some(Err((line_at(id.span().start), error.to_string())))
+                }
+                // Not everybody who checks the project has the same custom rules.
+                Err(error) => {
+                    let message = format!("line {}: {error}", line_at(id.span().start));
+                    workspace.report(
+                        &root.join(FILE_NAME),
+                        crate::text::secrets::redact(&message).into_owned(),
+                    );
+                    None
+                }
+            });
         Ok(Self {
             fail_on: file.fail_on,
             overlap: file.overlap.map(|overlap| overlap.into_inner()),
             agents: file.agents,
             fault: None,
+            catalogue: Catalogue::default(),
             choices: choices.collect::<Result<_, _>>()?,
             exclude: patterns(&file.exclude)?,
             include: patterns(&file.include)?,
@@ -103,7 +130,7 @@ impl Policy {
             .flat_map(|survey| &survey.loads)
             .filter(|load| quiet.contains(load.path.as_path()));
         quiet.extend(links.map(|load| load.found_as.as_path()).collect::<Vec<_>>());
-        let suppressions = suppressions_of(workspace, snapshot);
+        let suppressions = suppressions_of(workspace, snapshot, &self.catalogue);
         let is_silenced = |rule: &str, path: &Path, line| {
             quiet.contains(path)
                 || covers(&self.exclude, path)
@@ -131,6 +158,7 @@ impl Policy {
 fn suppressions_of<'a>(
     workspace: &Workspace,
     snapshot: &'a Snapshot,
+    catalogue: &Catalogue,
 ) -> FxHashMap<&'a Path, Vec<Suppression>> {
     let parsed = snapshot.files.iter().filter_map(|file| {
         Some((file.path.as_path(), suppressions::parse(&file.content.as_ref()?.source)))
@@ -138,7 +166,7 @@ fn suppressions_of<'a>(
     let all: FxHashMap<_, _> = parsed.filter(|(_, found)| !found.is_empty()).collect();
     for (path, found) in &all {
         for suppression in found {
-            for error in suppression.rules.iter().filter_map(|id| checks::find(id).err()) {
+            for error in suppression.rules.iter().filter_map(|id| catalogue.find(id).err()) {
                 workspace.report(path, format!("line {}: {error}", suppression.line));
             }
         }

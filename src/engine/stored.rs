@@ -105,11 +105,24 @@ impl Whyrule {
             marker.clear();
         }
         match start.map(|start| self.site(start)).transpose()? {
-            Some(site) if database.holds(&site.root)? => {
+            Some(site)
+                if database.holds(&site.root)?
+                    && !self.only_lacks_flags(database, &site.root)? =>
+            {
                 self.refresh(database, &site.root).map(drop)
             }
             _ => Ok(()),
         }
+    }
+
+    /// Whether the project is as stored, but was judged with `--checks` or `--trust-checks`, which a
+    /// mere reader of the store should not have to repeat.
+    fn only_lacks_flags(&self, database: &Database, root: &Path) -> Result<bool> {
+        let mut flags = vec![super::catalogue::NAMED_CHECKS, super::trust::TRUST_ALL];
+        flags.retain(|flag| self.environment.variable(flag).is_none());
+        Ok(self.stored_inputs(database, root)?.is_some_and(|(mut inputs, _)| {
+            inputs.forget_set_variables(&flags) && inputs.are_unchanged(&self.environment)
+        }))
     }
 
     pub(super) fn is_project(&self, folder: &Path) -> bool {

@@ -111,7 +111,7 @@ impl Whyrule {
             let _ = location.mark(&site.root);
             location.markers()
         });
-        let analysis = self.analyse(site, &View::of(&site.start), &Overrides::default())?;
+        let mut analysis = self.analyse(site, &View::of(&site.start), &Overrides::default())?;
         let is_stored = match database {
             Some(database) if site.start == site.root => self.publish(database, &analysis).is_ok(),
             // The store holds the view from the root; without it, every later edit would look related.
@@ -128,6 +128,11 @@ impl Whyrule {
             .flatten()
             .filter(|marker| is_stored && marker.root == site.root)
             .for_each(|marker| marker.clear());
+        super::custom::unquote(
+            &analysis.policy.catalogue,
+            &analysis.snapshot,
+            &mut analysis.findings,
+        );
         Ok(analysis)
     }
 }

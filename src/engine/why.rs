@@ -119,10 +119,23 @@ impl Whyrule {
     /// Searches the project around `view.start`, refreshed first, or every indexed repository if
     /// `options.all` is set or the start folder lies in no project. `text` is taken as plain words.
     pub fn why(&self, text: &str, view: &View, options: &WhyOptions) -> Result<Answer> {
+        let mut answer = self.answer(text, view, options)?;
+        for Match { repo, findings, .. } in &mut answer.matches {
+            for finding in findings.iter_mut().filter(|finding| finding.mechanic.is_empty()) {
+                if let Ok(rule) = self.catalogue_of(repo).find(&finding.rule) {
+                    finding.mechanic.clone_from(&rule.mechanic);
+                }
+            }
+        }
+        Ok(answer)
+    }
+
+    fn answer(&self, text: &str, view: &View, options: &WhyOptions) -> Result<Answer> {
         if words(text).is_empty() {
             return Err(Error::Usage("give some words of the instruction, as in: whyrule why \"run tests before pushing\"".into()));
         }
-        let (site, overrides) = (self.site(&view.start)?, options.check.overrides()?);
+        let site = self.site(&view.start)?;
+        let overrides = options.check.overrides(self, &site)?;
         let selection = Selection::of(&options.check.only)?;
         let question =
             Question { text, view, options, selection, disabled: overrides.disabled.clone() };

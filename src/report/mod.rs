@@ -4,9 +4,11 @@
 pub mod ci;
 pub mod commands;
 pub mod drift;
+pub mod export;
 pub mod findings;
 pub mod fixes;
 pub mod history;
+pub mod html;
 pub mod index;
 pub mod listing;
 pub mod profile;
@@ -102,6 +104,11 @@ pub fn json(value: &impl Serialize) -> String {
         }
         escaped
     })
+}
+
+/// A failure to write, where only the caller knows the file.
+fn unwritten(cause: impl ToString) -> crate::model::Error {
+    crate::model::Error::at("the output", cause)
 }
 
 fn paint(style: Style, text: impl std::fmt::Display) -> String {

@@ -1,13 +1,19 @@
 //! The catalogue of rules, for a terminal and as the manual's page.
 
 use super::{BOLD, Screen, paint, style_of};
-use crate::checks::{ExampleFile, GROUPS, Rule};
+use crate::checks::{ExampleFile, GROUPS, Rule, group_rank};
+use crate::text::secrets::redact;
+use crate::text::terminal::{escape, escape_lines};
 
 /// Every rule on a line, by group.
 pub fn catalogue(rules: &[Rule], screen: &Screen) -> String {
     let margin = " ".repeat(24);
-    let groups = GROUPS.iter().map(|(prefix, title)| {
-        let lines = rules.iter().filter(|rule| rule.id.starts_with(prefix)).map(|rule| {
+    let title_of = |rule: &Rule| match rule.file.as_ref().and_then(|file| file.parent()) {
+        Some(folder) => format!("Custom: from {}", screen.path(folder)),
+        None => GROUPS.get(group_rank(&rule.id)).map_or("Other", |group| group.1).into(),
+    };
+    let groups = rules.chunk_by(|a, b| title_of(a) == title_of(b)).map(|group| {
+        let lines = group.iter().map(|rule| {
             let severity = paint(style_of(rule.severity), format!("{:7}", rule.severity));
             format!(
                 "  {:11}  {severity}  {}",
@@ -15,7 +21,7 @@ pub fn catalogue(rules: &[Rule], screen: &Screen) -> String {
                 screen.wrapped(&rule.summary, &margin).trim_start()
             )
         });
-        format!("{}\n{}\n", paint(BOLD, title), lines.collect::<String>())
+        format!("{}\n{}\n", paint(BOLD, title_of(&group[0])), lines.collect::<String>())
     });
     groups.collect::<String>() + "`whyrule rules ID` shows one rule with its SQL.\n"
 }
@@ -28,6 +34,8 @@ pub fn one(rule: &Rule, screen: &Screen) -> String {
         paint(style_of(rule.severity), rule.severity),
         screen.wrapped(&rule.summary, "")
     );
+    text.extend(rule.file.iter().map(|file| format!("From {}\n", screen.path(file))));
+    let code = |text: &str, margin| textwrap::indent(&escape_lines(&redact(text)), margin);
     for (title, body) in sections(rule) {
         text += &format!("\n{}\n{}", paint(BOLD, title), screen.wrapped(body, "  "));
     }
@@ -35,14 +43,16 @@ pub fn one(rule: &Rule, screen: &Screen) -> String {
         let files: String = files
             .iter()
             .map(|file| {
-                format!("  {}\n{}", caption(file, ""), textwrap::indent(&file.text, "    | "))
+                let lines =
+                    code(&file.text, "    | ") + if file.text.is_empty() { "" } else { "\n" };
+                format!("  {}\n{lines}", escape(&caption(file, "")))
             })
             .collect();
         if !files.is_empty() {
             text += &format!("\n{}\n{files}", paint(BOLD, title));
         }
     }
-    text + &format!("\n{}\n{}\n", paint(BOLD, "SQL"), textwrap::indent(&rule.sql, "  "))
+    text + &format!("\n{}\n{}\n", paint(BOLD, "SQL"), code(&rule.sql, "  "))
 }
 
 /// The page docs/rules.md.

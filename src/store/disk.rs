@@ -62,6 +62,7 @@ impl Location {
         if !self.file.is_file() {
             return Err(self.failure("it is not a regular file"));
         }
+        super::budget::install();
         let flags = OpenFlags::SQLITE_OPEN_READ_WRITE | OpenFlags::SQLITE_OPEN_NO_MUTEX;
         let mut connection = Connection::open_with_flags(&self.file, flags)?;
         connection.busy_timeout(Duration::from_millis(match patience {

@@ -115,7 +115,7 @@ fn explain(error: Error, time: Option<Duration>) -> Error {
     })
 }
 
-fn to_json(value: ValueRef) -> Value {
+pub(super) fn to_json(value: ValueRef) -> Value {
     match value {
         ValueRef::Null => Value::Null,
         ValueRef::Integer(number) => number.into(),

@@ -2,16 +2,19 @@
 //! one writer. Nothing here reads a project's files.
 
 mod agents;
+pub mod budget;
 mod claims;
 mod comparison;
 mod disk;
 mod excerpt;
+mod extract;
 mod guard;
 mod history;
 mod read;
 mod references;
 mod schema;
 mod watch_list;
+mod withhold;
 mod write;
 
 use rusqlite::Connection;
@@ -20,6 +23,7 @@ use crate::model::Result;
 
 pub use comparison::{DriftRow, KindCount, Spot};
 pub use disk::{Location, Patience, is_damage};
+pub use extract::{ColumnType, TypedView};
 pub use guard::{Limits, Table};
 pub use history::{EventSymbol, Past, StoredDefinition, StoredEvent, Symbol, Version};
 pub use read::{Item, Occurrence, RepoSummary};
@@ -38,6 +42,7 @@ pub struct Database {
 impl Database {
     /// An empty database in memory, without the tables that only the store needs.
     pub fn in_memory() -> Result<Self> {
+        budget::install();
         let connection = Connection::open_in_memory()?;
         connection.execute_batch("PRAGMA foreign_keys = OFF; PRAGMA temp_store = MEMORY")?;
         schema::create_for_checks(&connection)?;

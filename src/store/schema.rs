@@ -53,6 +53,7 @@ pub struct ViewDoc {
 
 /// Every view, described by the comment above its latest definition.
 pub fn views() -> Result<Vec<ViewDoc>> {
+    super::budget::install();
     let mut connection = Connection::open_in_memory()?;
     migrate(&mut connection)?;
     let database = Database::new(connection);

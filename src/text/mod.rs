@@ -1,6 +1,7 @@
 //! Pure functions on text: words, stems, line numbers, redaction and terminal safety.
 
 pub mod lines;
+pub mod remote;
 pub mod secrets;
 pub mod terminal;
 mod word_list;

@@ -81,6 +81,15 @@ impl Inputs {
         self.unlisted.iter().map(Path::new)
     }
 
+    /// Drops those of these variables that had a value, and says whether there was one.
+    pub fn forget_set_variables(&mut self, names: &[&str]) -> bool {
+        let (count, unset) = (self.inputs.len(), digest(&None::<&str>));
+        self.inputs.retain(|input| {
+            input.answer == unset || !names.iter().any(|name| input.subject == *name)
+        });
+        self.inputs.len() < count
+    }
+
     /// Whether every question would still get the same answer.
     pub fn are_unchanged(&self, environment: &Environment) -> bool {
         if self.inputs.len() < INPUTS_WORTH_THREADS {

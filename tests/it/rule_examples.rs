@@ -5,7 +5,7 @@ use whyrule::{ExampleFile, Whyrule};
 
 use crate::sandbox::Sandbox;
 
-fn lay_out(sandbox: &Sandbox, files: &[ExampleFile]) {
+pub fn lay_out(sandbox: &Sandbox, files: &[ExampleFile]) {
     for ExampleFile { path, note, text } in files {
         sandbox.remove(path);
         match note.split(' ').collect::<Vec<_>>()[..] {

@@ -1,0 +1,50 @@
+//! The HTML report. A repository's text is in it only as JSON, which the script turns into text nodes.
+
+use std::io::Write;
+
+use serde_json::{Map, Value, json};
+
+use super::unwritten;
+use crate::checks::Rule;
+use crate::engine::Extract;
+use crate::model::Result;
+
+/// The script's modules. They share one scope on the page, so their imports are dropped.
+const MODULES: &[&str] = &[
+    include_str!("data.js"),
+    include_str!("elements.js"),
+    include_str!("graph.js"),
+    include_str!("repository.js"),
+    include_str!("fleet.js"),
+];
+
+/// Writes the page. Each repository and text is a block of its own, parsed only when it is shown.
+pub fn page<'a>(
+    extract: &Extract,
+    rules: impl Iterator<Item = &'a Rule>,
+    out: &mut (dyn Write + Send),
+) -> Result<()> {
+    let head = include_str!("page.html").replace("NONCE", &extract.shard);
+    write!(out, "{}", head.replace("/* page.css */", include_str!("page.css")))
+        .map_err(unwritten)?;
+    let mut block = |id: &str, value: Value| {
+        // Without a `<`, nothing can end the element or open a comment in it.
+        let json = value.to_string().replace('<', "\\u003c");
+        writeln!(out, r#"<script type="application/json" id="{id}">{json}</script>"#)
+            .map_err(unwritten)
+    };
+    let repos = extract.overview(&mut block)?;
+    let is_used = |rule: &&Rule| repos.iter().any(|repo| repo["rules"].get(&rule.id).is_some());
+    let rules: Map<_, _> =
+        rules.filter(is_used).map(|rule| (rule.id.clone(), json!(rule.summary))).collect();
+    let (made_at, private) = (&extract.made_at, extract.is_private);
+    block(
+        "fleet",
+        json!({ "made_at": made_at, "private": private, "rules": rules, "repos": repos }),
+    )?;
+    let lines = MODULES.iter().flat_map(|module| module.split_inclusive('\n'));
+    let script: String = lines.filter(|line| !line.starts_with("import ")).collect();
+    let nonce = &extract.shard;
+    writeln!(out, "<script type=\"module\" nonce=\"{nonce}\">\n{script}</script>\n</body>\n</html>")
+        .map_err(unwritten)
+}
