@@ -48,6 +48,7 @@ pub use model::{Agent, Arrival, Cause, Error, FailOn, Finding, Place, Problem, R
 pub use model::{
     ChangeKind, CommitNote, EventAnchor, EventKind, EventSource, Link, Removal, Speaker, SymbolKind,
 };
+pub use model::{Delivered, Deliveries, DeliveryMode, Handover};
 pub use model::{DriftUnit, RuleClass};
 pub use store::{ColumnType, EventSymbol, StoredEvent, Symbol, TypedView, Version};
 pub use store::{KindCount, Spot};

@@ -14,6 +14,7 @@ fn main() -> ExitCode {
         Outcome::Findings => 1,
         Outcome::Misuse => 2,
         Outcome::Mcp(index) => mcp::run(*index),
+        Outcome::Delivery(whyrule, agent) => hook::deliver(&whyrule, agent),
         Outcome::Hook { whyrule, event, least } => hook::run(&whyrule, event.as_deref(), least),
     })
 }

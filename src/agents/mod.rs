@@ -12,6 +12,7 @@ mod pi;
 mod pointers;
 mod reader;
 mod rule_files;
+pub mod rulebook;
 mod strays;
 mod surveys;
 

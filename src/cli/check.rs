@@ -10,7 +10,7 @@ use super::arguments::Target;
 use super::console::Console;
 use crate::engine::{Baseline, CheckOptions, Report, View, Whyrule};
 use crate::model::{Error, Result};
-use crate::report::{ci, findings, fixes, listing, sarif};
+use crate::report::{ci, deliveries, findings, fixes, listing, sarif};
 use crate::text::counted;
 
 #[derive(Args)]
@@ -141,15 +141,29 @@ fn check_all(whyrule: &Whyrule, runs: &[(View, CheckOptions)]) -> Result<Report>
 pub struct List {
     #[command(flatten)]
     target: Target,
+    /// Show what was delivered in the last 20 conversations, and not only in each agent's latest
+    #[arg(long)]
+    delivered: bool,
 }
 
 impl List {
     pub fn run(self, whyrule: &Whyrule, console: &Console) -> Result<Outcome> {
-        let report = check_all(whyrule, &self.target.runs(whyrule)?)?;
+        let runs = self.target.runs(whyrule)?;
+        let report = check_all(whyrule, &runs)?;
+        let delivered =
+            runs.iter().flat_map(|(view, _)| whyrule.deliveries(&view.start, &view.agents));
+        let mut delivered: Vec<_> = delivered.flatten().collect();
+        if !self.delivered {
+            let mut agents = std::collections::BTreeSet::new();
+            delivered.retain(|conversation| agents.insert(conversation.agent));
+        }
+        let delivered_text = deliveries::text(&delivered, &console.screen);
         match self.target {
-            Target { json: true, .. } => console.print_json(&json!({ "version": report.version, "summary": report.summary, "files": report.files })),
+            Target { json: true, .. } => console.print_json(&json!({ "version": report.version, "summary": report.summary, "files": report.files, "delivered": delivered })),
             Target { sarif: true, .. } => print(&report, Format::Sarif, false, console),
-            _ => console.print(&listing::files(&report, &console.screen)),
+            _ if self.delivered && delivered.is_empty() => console.print("No rule has been delivered in this project.\n"),
+            _ if self.delivered => console.print(delivered_text.trim_start()),
+            _ => console.print(&(listing::files(&report, &console.screen) + &delivered_text)),
         }?;
         Ok(Outcome::Success)
     }

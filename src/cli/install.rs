@@ -7,14 +7,17 @@ use clap::Args;
 use super::Outcome;
 use super::arguments::named;
 use super::console::Console;
+use super::deliver::{self, Action};
 use crate::engine::{InstallScope, Whyrule};
-use crate::model::{FailOn, Result};
+use crate::model::{Agent, Error, FailOn, Result};
 
 #[derive(Args)]
 #[command(after_help = "Examples:
   whyrule install                  in this project's .claude/settings.json
   whyrule install --user           for all your projects
   whyrule install --mcp            register the MCP server in .mcp.json
+  whyrule install --deliver        hand Claude Code the rules that it would miss
+  whyrule install --deliver --agent codex,gemini,pi
   whyrule install --uninstall      take the hooks out again")]
 pub struct Install {
     /// Change your own settings, for every project
@@ -26,6 +29,13 @@ pub struct Install {
     /// Register the MCP server in the project's .mcp.json, in place of the hooks
     #[arg(long, conflicts_with_all = ["user", "local"])]
     mcp: bool,
+    /// Set up delivery of the rules that an agent would miss, in place of the checks' hooks
+    #[arg(long, conflicts_with = "mcp")]
+    deliver: bool,
+    /// The agent to deliver to: claude, codex, gemini or pi; may be repeated [default: claude]
+    #[arg(long, value_name = "NAME", value_delimiter = ',', conflicts_with = "mcp")]
+    #[arg(value_parser = named::<Agent>(), hide_possible_values = true)]
+    agent: Vec<Agent>,
     /// The project's folder
     #[arg(long, value_name = "FOLDER", num_args = 0..=1, default_value = ".", default_missing_value = ".")]
     project: PathBuf,
@@ -50,6 +60,26 @@ impl Install {
             (_, true) => InstallScope::Local(self.project),
             _ => InstallScope::Project(self.project),
         };
+        let flagged = [
+            (self.print, Action::Print),
+            (self.status, Action::Status),
+            (self.uninstall, Action::Uninstall),
+        ];
+        let action = flagged
+            .into_iter()
+            .find(|(is_set, _)| *is_set)
+            .map_or(Action::Install, |(_, action)| action);
+        let other = self.agent.iter().find(|agent| **agent != Agent::Claude);
+        if let Some(other) = other.filter(|_| !self.deliver && !self.status && !self.uninstall) {
+            let title = other.title();
+            return Err(Error::Usage(format!(
+                "the checks' hooks are for Claude Code; add --deliver to hand {title} its rules"
+            )));
+        }
+        if self.deliver || other.is_some() {
+            let agents = if self.agent.is_empty() { &[Agent::Claude] } else { &self.agent[..] };
+            return deliver::run(whyrule, console, agents, &scope, action);
+        }
         let installation = whyrule.installation(&scope)?;
         if self.print {
             return print_masked(&installation.planned()?, console);
@@ -95,7 +125,7 @@ impl Install {
     }
 }
 
-fn print_masked(json: &str, console: &Console) -> Result<Outcome> {
+pub(super) fn print_masked(json: &str, console: &Console) -> Result<Outcome> {
     let masked = crate::text::secrets::redact(json.trim_start_matches('\u{FEFF}'));
     console.print_json(&serde_json::from_str::<serde_json::Value>(&masked).unwrap_or_default())?;
     Ok(Outcome::Success)
@@ -112,4 +142,10 @@ pub struct Hook {
     /// The mildest severity worth telling the model
     #[arg(long, value_name = "SEVERITY", value_parser = named::<FailOn>())]
     pub fail_on: Option<FailOn>,
+    /// Hand over the rules that the agent would miss, in place of reporting faults
+    #[arg(long)]
+    pub deliver: bool,
+    /// The agent that calls
+    #[arg(long, value_name = "NAME", default_value = "claude", value_parser = named::<Agent>())]
+    pub agent: Agent,
 }

@@ -5,6 +5,7 @@ mod check;
 mod commands;
 mod compare;
 mod console;
+mod deliver;
 mod fleet;
 mod history;
 mod install;
@@ -17,7 +18,7 @@ use std::ffi::OsString;
 use clap::{CommandFactory, Parser};
 
 use crate::engine::{Confined, Whyrule};
-use crate::model::{FailOn, Result};
+use crate::model::{Agent, FailOn, Result};
 use crate::text::terminal::escape_lines;
 use crate::workspace::Environment;
 use arguments::{Arguments, Command};
@@ -43,6 +44,8 @@ pub enum Outcome {
         /// The mildest severity worth telling.
         least: Option<FailOn>,
     },
+    /// The command is `hook --deliver`, which this agent has called.
+    Delivery(Box<Whyrule>, Agent),
 }
 
 impl Outcome {
@@ -78,6 +81,9 @@ pub fn run(words: Vec<OsString>) -> Outcome {
     let mut whyrule = if arguments.trust_checks { whyrule.trusting_checks() } else { whyrule };
     let added = whyrule.add_checks(&arguments.checks);
     if let Command::Hook(hook) = arguments.command {
+        if hook.deliver {
+            return Outcome::Delivery(Box::new(whyrule), hook.agent);
+        }
         return Outcome::Hook {
             whyrule: Box::new(whyrule),
             event: hook.event,

@@ -153,6 +153,7 @@ impl Whyrule {
         let root = real(root)
             .or_else(|_| std::path::absolute(root).map_err(|error| Error::at(root, error)))?;
         let root = path_clean::clean(root);
+        self.forget_conversations(&root)?;
         self.with_database(Patience::Wait, |database| {
             let location = self.location()?;
             location

@@ -1,4 +1,6 @@
-//! Adds whyrule's hooks to Claude Code's settings, and takes them out again, leaving all else as it was.
+//! Adds whyrule's hooks to an agent's settings, and takes them out again, leaving all else as it was.
+
+mod delivery;
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -11,7 +13,10 @@ use super::{Whyrule, real};
 use crate::model::{Error, Result};
 use crate::workspace::LARGEST_FILE;
 
+pub use delivery::DeliverySetup;
+
 const COMMAND: &str = "whyrule hook";
+const NOT_ON_PATH: &str = "no `whyrule` is on PATH, so the hooks would fail unseen; install it first, as with `cargo install --path .`";
 
 /// Which settings file to change.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -31,27 +36,47 @@ pub struct Installation {
     /// `None` if the file does not exist.
     text: Option<String>,
     settings: Value,
+    hooks: Hooks,
     is_binary_found: bool,
+}
+
+/// One set of whyrule's hooks. The checks' and delivery's are installed apart.
+#[derive(Debug)]
+struct Hooks {
+    /// Each event with its group of one hook.
+    groups: Vec<(&'static str, Value)>,
+    is_delivery: bool,
 }
 
 impl Whyrule {
     /// Reads the settings file of `scope`. One that cannot be parsed is an error, and is never written.
     pub fn installation(&self, scope: &InstallScope) -> Result<Installation> {
-        let path = match scope {
+        self.installation_at(self.claude_settings(scope)?, Hooks::for_checks())
+    }
+
+    fn installation_at(&self, path: PathBuf, hooks: Hooks) -> Result<Installation> {
+        let text = read(&path)?;
+        let settings = hooks
+            .parse(text.as_deref().unwrap_or_default())
+            .map_err(|fault| Error::at(&path, format!("left untouched, because {fault}")))?;
+        Ok(Installation { path, text, settings, hooks, is_binary_found: self.is_on_path() })
+    }
+
+    fn claude_settings(&self, scope: &InstallScope) -> Result<PathBuf> {
+        Ok(match scope {
             InstallScope::User => {
-                let moved = self.environment.variable("CLAUDE_CONFIG_DIR").map(PathBuf::from);
-                let config = moved.or_else(|| Some(self.environment.home()?.join(".claude")));
-                config
-                    .ok_or_else(|| Error::Usage("there is no home folder".into()))?
-                    .join("settings.json")
+                self.user_folder("CLAUDE_CONFIG_DIR", ".claude")?.join("settings.json")
             }
             InstallScope::Project(folder) => real(folder)?.join(".claude/settings.json"),
             InstallScope::Local(folder) => real(folder)?.join(".claude/settings.local.json"),
-        };
-        let text = read(&path)?;
-        let settings = parse(text.as_deref().unwrap_or_default())
-            .map_err(|fault| Error::at(&path, format!("left untouched, because {fault}")))?;
-        Ok(Installation { path, text, settings, is_binary_found: self.is_on_path() })
+        })
+    }
+
+    /// The folder that `variable` names, or else the one at `in_home`.
+    fn user_folder(&self, variable: &str, in_home: &str) -> Result<PathBuf> {
+        let moved = self.environment.variable(variable).map(PathBuf::from);
+        let folder = moved.or_else(|| Some(self.environment.home()?.join(in_home)));
+        folder.ok_or_else(|| Error::Usage("there is no home folder".into()))
     }
 
     /// Whether an agent would find the `whyrule` command.
@@ -67,41 +92,52 @@ impl Installation {
         &self.path
     }
 
-    /// The events for which it runs whyrule.
+    /// The events for which it runs these hooks.
     pub fn events(&self) -> Vec<&str> {
+        self.events_with(|hook| self.hooks.holds(hook))
+    }
+
+    fn events_with(&self, is_sought: impl Fn(&Value) -> bool) -> Vec<&str> {
         let events = self.settings["hooks"].as_object().into_iter().flatten();
-        let has_ours =
-            |groups: &Value| items(groups).any(|group| items(&group["hooks"]).any(is_ours));
-        events.filter(|(_, groups)| has_ours(groups)).map(|(event, _)| event.as_str()).collect()
+        let has_one =
+            |groups: &Value| items(groups).any(|group| items(&group["hooks"]).any(&is_sought));
+        events.filter(|(_, groups)| has_one(groups)).map(|(event, _)| event.as_str()).collect()
     }
 
     /// The file's text with the hooks in it.
     pub fn planned(&self) -> Result<String> {
         if !self.is_binary_found {
-            let advice = "no `whyrule` is on PATH, so the hooks would fail unseen; install it first, as with `cargo install --path .`";
-            return Err(Error::Usage(advice.into()));
+            return Err(Error::Usage(NOT_ON_PATH.into()));
         }
-        let mut settings = self.settings.clone();
-        for (event, wanted) in groups() {
-            let groups = &mut settings["hooks"][event];
-            let count = items(groups)
-                .flat_map(|group| items(&group["hooks"]))
-                .filter(|hook| is_ours(hook))
-                .count();
-            let is_right = |group: &Value| {
-                group["matcher"] == wanted["matcher"]
-                    && items(&group["hooks"]).any(|hook| hook["command"] == COMMAND)
-            };
-            if count != 1 || !items(groups).any(is_right) {
-                remove_ours(groups);
-                *groups = items(groups).cloned().chain([wanted]).collect();
-            }
-        }
+        let settings = self.wanted();
         Ok(self
             .text
             .clone()
             .filter(|_| settings == self.settings)
             .unwrap_or_else(|| self.formatted(&settings)))
+    }
+
+    fn wanted(&self) -> Value {
+        let is_held = |hook: &Value| self.hooks.holds(hook);
+        let mut settings = self.settings.clone();
+        for (event, wanted) in &self.hooks.groups {
+            let groups = &mut settings["hooks"][event];
+            let hooks = items(groups).flat_map(|group| items(&group["hooks"]));
+            let count = hooks.filter(|hook| is_held(hook)).count();
+            let is_same = |hook: &Value| {
+                ["command", "additionalContextLimit"]
+                    .iter()
+                    .all(|key| hook[key] == wanted["hooks"][0][key])
+            };
+            let is_right = |group: &Value| {
+                group["matcher"] == wanted["matcher"] && items(&group["hooks"]).any(is_same)
+            };
+            if count != 1 || !items(groups).any(is_right) {
+                remove(groups, is_held);
+                *groups = items(groups).chain([wanted]).cloned().collect();
+            }
+        }
+        settings
     }
 
     /// Adds the hooks. Returns whether the file had to change.
@@ -116,16 +152,19 @@ impl Installation {
         replace_file(&self.path, &planned).map(|()| true)
     }
 
-    /// Removes the hooks. Returns whether the file had to change.
+    /// Removes the hooks, and with the checks' all others of whyrule's. Returns whether the file had to change.
     pub fn uninstall(&self) -> Result<bool> {
-        if self.events().is_empty() {
+        let goes =
+            |hook: &Value| is_ours(hook) && (!self.hooks.is_delivery || self.hooks.holds(hook));
+        if self.events_with(goes).is_empty() {
             return Ok(false);
         }
-        let settings = without_ours(self.settings.clone());
+        let settings = without(self.settings.clone(), goes);
         // If nothing else has changed since, the backup is the same JSON in its author's own layout.
         let original = read(&self.backup()).ok().flatten().filter(|text| {
-            parse(text)
-                .is_ok_and(|original| !text.contains(COMMAND) && without_ours(original) == settings)
+            self.hooks.parse(text).is_ok_and(|original| {
+                !text.contains(COMMAND) && without(original, goes) == settings
+            })
         });
         match original {
             None if settings == json!({}) && !self.path.is_symlink() => {
@@ -161,12 +200,34 @@ pub(super) fn formatted(settings: &Value, former: &str) -> String {
     if former.contains("\r\n") { text.replace('\n', "\r\n") } else { text }
 }
 
-fn groups() -> [(&'static str, Value); 2] {
-    let hook = |seconds| json!([{ "type": "command", "command": COMMAND, "timeout": seconds }]);
-    [
-        ("SessionStart", json!({ "hooks": hook(30) })),
-        ("PostToolUse", json!({ "matcher": "Edit|Write", "hooks": hook(20) })),
-    ]
+impl Hooks {
+    fn for_checks() -> Self {
+        let hook = |seconds| json!([{ "type": "command", "command": COMMAND, "timeout": seconds }]);
+        let groups = vec![
+            ("SessionStart", json!({ "hooks": hook(30) })),
+            ("PostToolUse", json!({ "matcher": "Edit|Write", "hooks": hook(20) })),
+        ];
+        Self { groups, is_delivery: false }
+    }
+
+    /// Whether `hook` belongs to this set.
+    fn holds(&self, hook: &Value) -> bool {
+        let mut words = hook["command"].as_str().unwrap_or_default().split_whitespace();
+        is_ours(hook) && words.any(|word| word == "--deliver") == self.is_delivery
+    }
+
+    fn parse(&self, text: &str) -> Result<Value, String> {
+        let settings = parse_object(text)?;
+        let is_sound = |hooks: &Value| {
+            hooks.is_object()
+                && self.groups.iter().all(|(event, _)| hooks.get(event).is_none_or(Value::is_array))
+        };
+        if settings.get("hooks").is_none_or(is_sound) {
+            Ok(settings)
+        } else {
+            Err("its `hooks` is not an object of lists".into())
+        }
+    }
 }
 
 pub(super) fn read(path: &Path) -> Result<Option<String>> {
@@ -193,20 +254,6 @@ pub(super) fn parse_object(text: &str) -> Result<Value, String> {
     if settings.is_object() { Ok(settings) } else { Err("it is not a JSON object".into()) }
 }
 
-fn parse(text: &str) -> Result<Value, String> {
-    let settings = parse_object(text)?;
-    let hooks = settings.get("hooks");
-    let is_sound = |hooks: &Value| {
-        hooks.is_object()
-            && groups().iter().all(|(event, _)| hooks.get(event).is_none_or(Value::is_array))
-    };
-    if hooks.is_none_or(is_sound) {
-        Ok(settings)
-    } else {
-        Err("its `hooks` is not an object of lists".into())
-    }
-}
-
 fn items(list: &Value) -> impl Iterator<Item = &Value> {
     list.as_array().into_iter().flatten()
 }
@@ -231,18 +278,18 @@ fn is_ours(hook: &Value) -> bool {
     }
 }
 
-/// Removes our hooks from one event's groups, and each group that held nothing else.
-fn remove_ours(groups: &mut Value) {
+/// Removes some hooks from one event's groups, and each group that held nothing else.
+fn remove(groups: &mut Value, goes: impl Fn(&Value) -> bool) {
     let Some(groups) = groups.as_array_mut() else { return };
     groups.retain_mut(|group| {
         let Some(hooks) = group.get_mut("hooks").and_then(Value::as_array_mut) else { return true };
-        hooks.extract_if(.., |hook| is_ours(hook)).count() == 0 || !hooks.is_empty()
+        hooks.extract_if(.., |hook| goes(hook)).count() == 0 || !hooks.is_empty()
     });
 }
 
-fn without_ours(mut settings: Value) -> Value {
+fn without(mut settings: Value, goes: impl Fn(&Value) -> bool) -> Value {
     if let Some(events) = settings.get_mut("hooks").and_then(Value::as_object_mut) {
-        events.values_mut().for_each(remove_ours);
+        events.values_mut().for_each(|groups| remove(groups, &goes));
         events.retain(|_, groups| *groups != json!([]));
     }
     if let Some(keys) =

@@ -1,6 +1,7 @@
 //! The front end that an agent runs on its own events. It speaks only when something is wrong, and
 //! any failure of its own ends in silence.
 
+mod delivery;
 mod message;
 
 use std::io::{Read, Write};
@@ -11,7 +12,7 @@ use serde::Deserialize;
 use serde_json::json;
 
 use crate::engine::Whyrule;
-use crate::model::{FailOn, Finding, Severity};
+use crate::model::{Agent, FailOn, Finding, Severity};
 
 /// A Write's payload holds the file twice, and no file over 4 MiB loads.
 const LARGEST_PAYLOAD: u64 = 32 * 1024 * 1024;
@@ -43,9 +44,18 @@ enum Reply {
 /// Answers the event on standard input, and returns the exit code. `event` overrides the payload's
 /// own, and `least` is the mildest severity worth telling.
 pub fn run(whyrule: &Whyrule, event: Option<&str>, least: Option<FailOn>) -> u8 {
+    answer(|| reply(whyrule, event, least))
+}
+
+/// Answers `agent`'s event on standard input with the rules that it would miss, and returns the exit code.
+pub fn deliver(whyrule: &Whyrule, agent: Agent) -> u8 {
+    answer(|| delivery::reply(whyrule, agent, &read_payload()?))
+}
+
+fn answer(reply: impl FnOnce() -> Option<Reply>) -> u8 {
     panic::set_hook(Box::new(|_| {}));
     // The agent may have stopped listening, and there is nobody else to tell.
-    match panic::catch_unwind(AssertUnwindSafe(|| reply(whyrule, event, least))) {
+    match panic::catch_unwind(AssertUnwindSafe(reply)) {
         Ok(Some(Reply::Context(text))) => drop(writeln!(std::io::stdout(), "{text}")),
         Ok(Some(Reply::Objection(text))) => {
             return writeln!(std::io::stderr(), "{text}").map_or(0, |()| BLOCKING);
@@ -86,7 +96,7 @@ fn reply(whyrule: &Whyrule, event: Option<&str>, least: Option<FailOn>) -> Optio
     }
 }
 
-fn read_payload() -> Option<Payload> {
+fn read_payload<T: serde::de::DeserializeOwned>() -> Option<T> {
     let (mut input, mut bytes) = (std::io::stdin().lock(), Vec::new());
     input.by_ref().take(LARGEST_PAYLOAD).read_to_end(&mut bytes).ok()?;
     // The rest is read too, so that the agent does not write into a closed pipe.

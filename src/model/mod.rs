@@ -22,6 +22,7 @@ macro_rules! spelt_enum {
 
 mod claim;
 mod comparison;
+mod delivery;
 mod document;
 mod error;
 mod finding;
@@ -36,6 +37,7 @@ mod source;
 
 pub use claim::*;
 pub use comparison::*;
+pub use delivery::*;
 pub use document::*;
 pub use error::*;
 pub use finding::*;

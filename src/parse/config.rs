@@ -27,6 +27,8 @@ pub struct ConfigFile {
     pub exclude: Vec<String>,
     /// Gitignore patterns of fixtures, vendored and generated files that are checked all the same.
     pub include: Vec<String>,
+    /// Which rules are handed to agents, and when.
+    pub deliver: super::delivery_config::DeliverTable,
     /// Each rule's severity, or `off`.
     pub rules: BTreeMap<Spanned<String>, Choice>,
 }
@@ -53,6 +55,10 @@ fn agents<'de, D: serde::Deserializer<'de>>(names: D) -> Result<Vec<Agent>, D::E
 
 /// Reads the file, or returns the line and nature of its first fault.
 pub fn parse(text: &str) -> Result<ConfigFile, (u32, String)> {
+    parse_as(text)
+}
+
+pub(super) fn parse_as<T: serde::de::DeserializeOwned>(text: &str) -> Result<T, (u32, String)> {
     toml::from_str(text).map_err(|error| {
         let line = Lines::of(text).number_at(error.span().map_or(0, |span| span.start));
         // Serde words an unknown name as: unknown field `x`, expected one of `a`, `b`.

@@ -50,6 +50,7 @@ fn parse_every_way(text: &str) {
             .all(|reading| text.get(reading.span).is_some())
     );
     suppressions::parse(&source);
+    super::tool_calls::script(text);
 }
 
 #[test]

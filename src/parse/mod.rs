@@ -3,6 +3,7 @@
 mod claims;
 pub mod claude_markdown;
 pub mod config;
+pub mod delivery_config;
 pub mod editor_globs;
 pub mod frontmatter;
 #[cfg(test)]
@@ -17,6 +18,7 @@ pub mod manifests;
 pub mod mentions;
 pub mod shell;
 pub mod suppressions;
+pub mod tool_calls;
 mod yaml;
 
 use std::borrow::Cow;

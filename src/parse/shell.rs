@@ -32,10 +32,7 @@ pub fn commands(line: &str) -> Vec<Simple> {
     if line.len() > LONGEST_LINE {
         return Vec::new();
     }
-    let mut masked = without_angle_placeholders(line);
-    // The grammar's C scanner indexes a 256-entry table by character, and reads far past it for any other script.
-    masked.iter_mut().filter(|byte| !byte.is_ascii()).for_each(|byte| *byte = b'_');
-    let Some(tree) = PARSER.with_borrow_mut(|parser| parser.parse(&masked, None)) else {
+    let Some(tree) = tree(without_angle_placeholders(line)) else {
         return Vec::new();
     };
     let (mut found, mut pending) = (Vec::new(), vec![(tree.root_node(), None)]);
@@ -52,6 +49,12 @@ pub fn commands(line: &str) -> Vec<Simple> {
         }
     }
     found
+}
+
+pub(super) fn tree(mut text: Vec<u8>) -> Option<tree_sitter::Tree> {
+    // The grammar's C scanner indexes a 256-entry table by character, and reads far past it for any other script.
+    text.iter_mut().filter(|byte| !byte.is_ascii()).for_each(|byte| *byte = b'_');
+    PARSER.with_borrow_mut(|parser| parser.parse(&text, None))
 }
 
 fn simple(node: Node, line: &str, subshell_end: Option<usize>) -> Option<Simple> {

@@ -3,6 +3,7 @@
 
 pub mod ci;
 pub mod commands;
+pub mod deliveries;
 pub mod drift;
 pub mod export;
 pub mod findings;

@@ -5,6 +5,7 @@ mod agents;
 pub mod budget;
 mod claims;
 mod comparison;
+mod conversations;
 mod disk;
 mod excerpt;
 mod extract;

@@ -8,6 +8,7 @@ mod claims;
 mod cli;
 mod compare;
 mod conformance;
+mod delivery;
 mod docs;
 mod events;
 mod fixes;

@@ -240,7 +240,7 @@ impl Session<'_> {
         self.settings.strongest(settings::AGENTS_PLUGIN).filter(|entry| entry.value == "false")
     }
 
-    fn agents_md_mode<'a>(&self, loads: impl Iterator<Item = &'a Load>) -> AgentsMd {
+    pub(super) fn agents_md_mode<'a>(&self, loads: impl Iterator<Item = &'a Load>) -> AgentsMd {
         let mode = self.settings.strongest(settings::INSTRUCTION_FILES);
         if let Some(entry) = self.plugin_switch().or(mode.filter(|mode| mode.value == "claude-md"))
         {

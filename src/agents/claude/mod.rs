@@ -6,6 +6,7 @@ mod follow;
 mod gates;
 mod imports;
 mod launch;
+mod lender;
 mod near_misses;
 mod on_demand;
 mod settings;
@@ -26,6 +27,7 @@ use crate::workspace::Workspace;
 use crate::workspace::git::Checkout;
 
 pub use imports::reads_as_path;
+pub use lender::Lender;
 
 /// `~/.claude.json` gathers state for every project, and outgrows any settings file.
 const LARGEST_STATE_FILE: u64 = 64 * 1024 * 1024;

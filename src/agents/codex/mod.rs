@@ -73,6 +73,11 @@ impl Loader for Codex {
     }
 }
 
+/// Whether the user has told Codex not to trust the project around `start`.
+pub fn distrusts(workspace: &Workspace, start: &Path) -> bool {
+    Configs::new(&Reader::new(workspace, start, Agent::Codex)).distrust(start).is_some()
+}
+
 struct Session<'a> {
     reader: &'a Reader<'a>,
     configs: Configs<'a>,

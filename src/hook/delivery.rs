@@ -1,0 +1,198 @@
+//! Each agent's events as occasions for delivery, and the answers in the form that it passes on whole.
+
+use std::path::{Path, PathBuf};
+
+use serde::Deserialize;
+use serde_json::{Value, json};
+
+use super::Reply;
+use crate::engine::{Moment, Occasion, OwnLoading, Whyrule};
+use crate::model::Agent;
+use crate::parse::tool_calls::{self, Named, Usage};
+
+/// Claude Code passes on 10,000 characters of context, and 60,000 of an objection.
+const CLAUDE_CONTEXT: usize = 9_900;
+const ROOM: usize = 59_000;
+/// Gemini CLI cuts a tool's result, our text included, at 64 KiB, and a shell's at 40,000 characters.
+const GEMINI_RESULT: usize = 64_000;
+const GEMINI_SHELL_RESULT: usize = 39_000;
+
+#[derive(Deserialize, Default)]
+#[serde(default)]
+pub struct Payload {
+    hook_event_name: String,
+    session_id: String,
+    agent_id: Option<String>,
+    cwd: Option<PathBuf>,
+    transcript_path: Option<PathBuf>,
+    source: Option<String>,
+    file_path: Option<PathBuf>,
+    tool_name: String,
+    tool_input: Value,
+    tool_response: Value,
+}
+
+pub fn reply(whyrule: &Whyrule, agent: Agent, payload: &Payload) -> Option<Reply> {
+    let variable = |name| whyrule.environment().variable(name).map(PathBuf::from);
+    let launched_in = match agent {
+        Agent::Claude => variable("CLAUDE_PROJECT_DIR"),
+        Agent::Gemini => variable("GEMINI_PROJECT_DIR"),
+        _ => None,
+    };
+    let cwd = payload.cwd.clone().or(launched_in.clone()).unwrap_or_else(|| ".".into());
+    let cwd = std::path::absolute(cwd).ok()?;
+    let call = Call { agent, payload, cwd: &cwd, home: whyrule.environment().home() };
+    let moment = call.moment().filter(|_| !payload.session_id.is_empty())?;
+    let subagent = payload.agent_id.as_ref().map(|id| format!("/{id}")).unwrap_or_default();
+    let occasion = Occasion {
+        agent,
+        conversation: format!("{}{subagent}", payload.session_id),
+        start: launched_in.unwrap_or(cwd.clone()),
+        room: call.room(&moment),
+        transcript: payload.transcript_path.clone().filter(|_| agent == Agent::Gemini),
+        moment,
+    };
+    let text = whyrule.deliver(&occasion).ok()??;
+    let mut output = json!({ "hookEventName": payload.hook_event_name, "additionalContext": text });
+    match (agent, occasion.moment) {
+        // A reason in JSON is cut much sooner.
+        (Agent::Claude, Moment::BeforeWrite(_)) => return Some(Reply::Objection(text)),
+        (Agent::Gemini, Moment::BeforeWrite(_)) => {
+            return Some(Reply::Context(json!({ "decision": "deny", "reason": text }).to_string()));
+        }
+        // A script that calls the tool can swallow the reason, so the rules go beside it.
+        (_, Moment::BeforeWrite(_)) => {
+            output["permissionDecision"] = "deny".into();
+            output["permissionDecisionReason"] =
+                "whyrule held back this call once. Read the rules that it has just sent, then retry.".into();
+        }
+        _ => {}
+    }
+    Some(Reply::Context(json!({ "hookSpecificOutput": output }).to_string()))
+}
+
+struct Call<'a> {
+    agent: Agent,
+    payload: &'a Payload,
+    cwd: &'a Path,
+    home: Option<&'a Path>,
+}
+
+/// What a tool does.
+#[derive(PartialEq)]
+enum Tool {
+    Read,
+    Write,
+    Patch,
+    Shell,
+}
+
+impl Call<'_> {
+    fn moment(&self) -> Option<Moment> {
+        Some(match self.payload.hook_event_name.as_str() {
+            "SessionStart" | "SubagentStart" => Moment::Start {
+                is_fresh: matches!(self.payload.source.as_deref(), Some("compact" | "clear")),
+            },
+            "BeforeAgent" | "UserPromptSubmit" => Moment::Prompt,
+            // Gemini CLI sends `PreCompress` before every request.
+            "PostToolBatch" | "PreCompress" => Moment::TurnEnd,
+            "InstructionsLoaded" => Moment::Loaded(self.payload.file_path.clone()?),
+            "BeforeTool" if self.payload.tool_name == "invoke_agent" => Moment::SubagentBegins,
+            "AfterTool" if self.payload.tool_name == "invoke_agent" => Moment::SubagentEnds,
+            "PreToolUse" | "BeforeTool" => {
+                let written = self.files(true)?.0;
+                (!written.is_empty()).then_some(Moment::BeforeWrite(written))?
+            }
+            "PostToolUse" | "AfterTool" => {
+                let (files, own) = self.files(false)?;
+                Moment::AfterTool(files, own)
+            }
+            _ => return None,
+        })
+    }
+
+    fn tool(&self) -> Option<Tool> {
+        Some(match self.payload.tool_name.as_str() {
+            "Read" | "read_file" | "read_many_files" | "read" => Tool::Read,
+            "Write" | "Edit" | "MultiEdit" | "NotebookEdit" => Tool::Write,
+            "write_file" | "replace" | "write" | "edit" => Tool::Write,
+            "apply_patch" => Tool::Patch,
+            "Bash" | "run_shell_command" | "bash" => Tool::Shell,
+            _ => return None,
+        })
+    }
+
+    /// The files that the tool names, or only those that it writes; and what the agent loads for them.
+    fn files(&self, only_written: bool) -> Option<(Vec<PathBuf>, OwnLoading)> {
+        let (tool, input) = (self.tool()?, &self.payload.tool_input);
+        let command = input["command"].as_str().unwrap_or_default();
+        let words: Vec<_> = match tool {
+            Tool::Shell => return Some(self.shell_files(command, only_written)),
+            Tool::Read if only_written => return None,
+            Tool::Patch => tool_calls::patched_files(command).collect(),
+            Tool::Read | Tool::Write => {
+                let single = ["file_path", "notebook_path", "path"].map(|key| &input[key]);
+                let several = input["include"].as_array().into_iter().flatten();
+                single.into_iter().chain(several).filter_map(Value::as_str).collect()
+            }
+        };
+        // pi takes `@path` for `path`.
+        let plain =
+            |word| if self.agent == Agent::Pi { str::trim_start_matches(word, '@') } else { word };
+        let own = match (self.agent, tool) {
+            (Agent::Claude, Tool::Write) => OwnLoading::Probable,
+            // Gemini CLI's own files come last in the result, so a long one cuts them off.
+            (Agent::Gemini, _) if self.result_length() >= GEMINI_RESULT => OwnLoading::None,
+            _ => OwnLoading::Certain,
+        };
+        Some((words.into_iter().map(|word| self.resolve(self.cwd, plain(word))).collect(), own))
+    }
+
+    fn shell_files(&self, command: &str, only_written: bool) -> (Vec<PathBuf>, OwnLoading) {
+        let script = tool_calls::script(command);
+        let cwd = self.cwd.join(self.payload.tool_input["dir_path"].as_str().unwrap_or_default());
+        let file = |named: &Named| {
+            let folder = self.resolve(&cwd, &named.folder.to_string_lossy());
+            // After the call, Claude Code's `cwd` is already where a `cd` has led.
+            let has_moved = !only_written && !folder.is_dir();
+            let file = self.resolve(if has_moved { &cwd } else { &folder }, &named.word);
+            let counts = match named.usage {
+                Usage::Written => file.is_file() || !file.exists(),
+                Usage::Edited => file.is_file(),
+                Usage::Mentioned => !only_written && file.is_file(),
+            };
+            counts.then_some(file)
+        };
+        let files: Vec<_> = script.named.iter().filter_map(file).collect();
+        let is_viewed = self.agent == Agent::Claude && script.plain_viewers == Some(files.len());
+        (files, if is_viewed { OwnLoading::Probable } else { OwnLoading::None })
+    }
+
+    fn resolve(&self, folder: &Path, word: &str) -> PathBuf {
+        match (word.strip_prefix("~/"), self.home) {
+            (Some(personal), Some(home)) => home.join(personal),
+            _ => folder.join(word),
+        }
+    }
+
+    fn room(&self, moment: &Moment) -> usize {
+        match (self.agent, moment) {
+            (Agent::Claude, Moment::BeforeWrite(_)) => ROOM,
+            (Agent::Claude, _) => CLAUDE_CONTEXT,
+            // On resuming, Gemini CLI drops a prompt that begins with this event's context.
+            (Agent::Gemini, Moment::Start { .. }) => 0,
+            (Agent::Gemini, Moment::BeforeWrite(_)) => GEMINI_SHELL_RESULT,
+            (Agent::Gemini, Moment::AfterTool(..)) => {
+                let is_shell = self.tool() == Some(Tool::Shell);
+                let most = if is_shell { GEMINI_SHELL_RESULT } else { GEMINI_RESULT };
+                most.saturating_sub(self.result_length())
+            }
+            _ => ROOM,
+        }
+    }
+
+    fn result_length(&self) -> usize {
+        let content = &self.payload.tool_response["llmContent"];
+        content.as_str().map_or_else(|| content.to_string().len(), str::len)
+    }
+}
