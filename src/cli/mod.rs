@@ -96,6 +96,8 @@ pub fn run(words: Vec<OsString>) -> Outcome {
     let console = Console::new(whyrule.environment());
     let result = added.and_then(|()| dispatch(arguments.command, &whyrule, &console));
     console.warn(&console.screen.problems(&whyrule.take_problems()));
+    // The process is about to end, which frees the compiled rules far more quickly.
+    std::mem::forget(whyrule);
     result.unwrap_or_else(|error| {
         console.warn(&format!("whyrule: {}\n", escape_lines(&error.to_string())));
         Outcome::Misuse

@@ -22,6 +22,8 @@ const LONGEST_SNIPPET: usize = 240;
 /// What one run changes about the defaults and the project's configuration.
 #[derive(Debug, Clone, Default)]
 pub struct Overrides {
+    /// Whether the result never reaches the store on disk.
+    pub is_one_off: bool,
     pub overlap: Option<f64>,
     /// Rule ids in upper case.
     pub disabled: Vec<String>,
@@ -69,6 +71,7 @@ impl Whyrule {
     ) -> Result<Analysis> {
         let scanned_at = SystemTime::now();
         let workspace = Workspace::new(&site.root, &self.environment).seen_from(&site.start);
+        let workspace = if overrides.is_one_off { workspace.unrecorded() } else { workspace };
         overrides.edits.iter().for_each(|(path, text)| workspace.pretend(path, text));
         let mut policy = Policy::read(&workspace);
         let idle = lock(&self.judges).pop();

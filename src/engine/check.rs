@@ -138,7 +138,7 @@ impl CheckOptions {
                 Err(_) => Ok(whyrule.catalogue_of(&site.root).find(id)?.id.clone()),
             })
             .collect::<Result<_>>()?;
-        Ok(Overrides { overlap: self.overlap, disabled, ..Overrides::default() })
+        Ok(Overrides { is_one_off: true, overlap: self.overlap, disabled, ..Overrides::default() })
     }
 }
 

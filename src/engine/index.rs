@@ -51,6 +51,7 @@ impl Whyrule {
             roots.iter().map(|root| Ok(self.site(root)?.start)).collect::<Result<_>>()?;
         self.with_database(Patience::Wait, |database| {
             database.verify()?;
+            database.defer_folding()?;
             self.catch_up(database, None)?;
             let (mut summary, mut seen, mut problems) =
                 (IndexSummary::default(), BTreeSet::new(), Vec::new());
@@ -104,13 +105,24 @@ impl Whyrule {
                 }
             }
             self.note(problems);
-            super::compare::update(database)?;
-            let location = self.location()?;
-            let _one_search_writer = location.lock("search", Patience::Wait)?;
-            search::update(database, &location.search_folder())?;
+            self.derive(database)?;
             summary.repos = database.repos()?;
             summary.repos.retain(|summary| names.contains(&summary.repo.to_string_lossy()));
             Ok(summary)
+        })
+    }
+
+    /// Brings the search index and the comparison level with the store. Each has stretches that one
+    /// thread must do alone, so they run side by side.
+    fn derive(&self, database: &Database) -> Result<()> {
+        let location = self.location()?;
+        std::thread::scope(|scope| {
+            let searchable = scope.spawn(|| {
+                let _one_search_writer = location.lock("search", Patience::Wait)?;
+                search::update(&location.open(Patience::Wait)?, &location.search_folder())
+            });
+            let compared = super::compare::update(database).and_then(|()| database.fold_journal());
+            searchable.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)).and(compared)
         })
     }
 

@@ -156,14 +156,15 @@ impl Installation {
     pub fn uninstall(&self) -> Result<bool> {
         let goes =
             |hook: &Value| is_ours(hook) && (!self.hooks.is_delivery || self.hooks.holds(hook));
-        if self.events_with(goes).is_empty() {
+        let ours: Vec<String> = self.events_with(goes).into_iter().map(Into::into).collect();
+        if ours.is_empty() {
             return Ok(false);
         }
-        let settings = without(self.settings.clone(), goes);
+        let settings = without(self.settings.clone(), &ours, goes);
         // If nothing else has changed since, the backup is the same JSON in its author's own layout.
         let original = read(&self.backup()).ok().flatten().filter(|text| {
             self.hooks.parse(text).is_ok_and(|original| {
-                !text.contains(COMMAND) && without(original, goes) == settings
+                !text.contains(COMMAND) && without(original, &ours, goes) == settings
             })
         });
         match original {
@@ -287,10 +288,13 @@ fn remove(groups: &mut Value, goes: impl Fn(&Value) -> bool) {
     });
 }
 
-fn without(mut settings: Value, goes: impl Fn(&Value) -> bool) -> Value {
+fn without(mut settings: Value, ours: &[String], goes: impl Fn(&Value) -> bool) -> Value {
     if let Some(events) = settings.get_mut("hooks").and_then(Value::as_object_mut) {
-        events.values_mut().for_each(|groups| remove(groups, &goes));
-        events.retain(|_, groups| *groups != json!([]));
+        events.retain(|event, groups| {
+            remove(groups, &goes);
+            // An empty list under an event that whyrule never uses is its owner's.
+            *groups != json!([]) || !ours.contains(event)
+        });
     }
     if let Some(keys) =
         settings.as_object_mut().filter(|keys| keys.get("hooks") == Some(&json!({})))

@@ -11,7 +11,7 @@ use crate::workspace::lock;
 
 /// Once texts of this size are remembered they are let go, so that memory does not grow with a fleet.
 const MOST_REMEMBERED_BYTES: usize = 8 * 1024 * 1024;
-const BYTES_WORTH_THREADS: usize = 48 * 1024;
+const BYTES_WORTH_THREADS: usize = 16 * 1024;
 
 /// The documents parsed lately.
 #[derive(Debug, Default)]

@@ -59,6 +59,16 @@ impl Database {
         self.writing(|| self.drop_unused(&self.delete_repo(&text_of(root))?))
     }
 
+    /// Lets the journal grow to 64 MiB before it is folded into the file, which syncs and holds up all writers.
+    pub fn defer_folding(&self) -> Result<()> {
+        Ok(self.connection.pragma_update(None, "wal_autocheckpoint", 16_384)?)
+    }
+
+    /// Folds as much of the journal into the file as no reader still needs.
+    pub fn fold_journal(&self) -> Result<()> {
+        self.rows("PRAGMA wal_checkpoint(PASSIVE)", [], |_| Ok(())).map(drop)
+    }
+
     /// Rewrites the file, so that no free page or journal keeps what was removed.
     pub fn scrub(&self) -> Result<()> {
         self.connection.execute_batch("VACUUM")?;

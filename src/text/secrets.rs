@@ -17,6 +17,8 @@ pub struct Secret {
     pub certain: bool,
 }
 
+/// The kind of a secret that only its name gives away.
+pub const UNKNOWN_KIND: &str = "a credential";
 /// Looking no further ahead than this keeps the search linear.
 const LONGEST_SECRET: usize = 4_096;
 
@@ -241,7 +243,7 @@ fn assigned_value(text: &str, token: &Range<usize>) -> Option<Secret> {
     let value = rest[..length].trim_end_matches(['.', ':', '*']);
     // Masking an endless value costs less than judging it again from each name inside it.
     if length == LONGEST_SECRET {
-        return Some(Secret { span: start..start + length, kind: "a credential", certain: false });
+        return Some(Secret { span: start..start + length, kind: UNKNOWN_KIND, certain: false });
     }
 
     let is_code = rest[length..].starts_with(['(', '<', '[', '{'])
@@ -255,7 +257,7 @@ fn assigned_value(text: &str, token: &Range<usize>) -> Option<Secret> {
     let is_wordy_placeholder = !has_digit(value) && is_placeholder(value);
     (is_plausible && !is_code && !is_wordy_placeholder).then(|| Secret {
         span: start..start + value.len(),
-        kind: "a credential",
+        kind: UNKNOWN_KIND,
         certain: value.len() >= 16 && looks_random(value),
     })
 }

@@ -88,18 +88,23 @@ pub fn stem(word: &str) -> Cow<'_, str> {
 
 /// [`stem`] with a memory, for running over much text.
 #[derive(Debug, Default)]
-pub struct Stems(FxHashMap<Box<str>, Box<str>>);
+pub struct Stems {
+    places: FxHashMap<Box<str>, usize>,
+    stems: Vec<Box<str>>,
+}
 
 impl Stems {
     /// The stem of `word`.
     pub fn of(&mut self, word: &str) -> &str {
-        if !self.0.contains_key(word) {
-            if self.0.len() == MOST_CACHED_STEMS {
-                self.0.clear();
+        let place = self.places.get(word).copied().unwrap_or_else(|| {
+            if self.stems.len() == MOST_CACHED_STEMS {
+                *self = Self::default();
             }
-            self.0.insert(word.into(), stem(word).into());
-        }
-        &self.0[word]
+            self.places.insert(word.into(), self.stems.len());
+            self.stems.push(stem(word).into());
+            self.stems.len() - 1
+        });
+        &self.stems[place]
     }
 }
 

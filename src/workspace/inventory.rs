@@ -224,6 +224,10 @@ impl Pending {
 
 /// Why what lies at this `relative` path is not the project's own, going by its folders' names.
 pub fn aside(relative: &Path) -> Option<Aside> {
+    // An installed skill often ships an AGENTS.md about its own subject.
+    if relative.iter().any(|name| name == "skills") && relative.to_string_lossy().starts_with('.') {
+        return Some(Aside::Vendored);
+    }
     let names = relative.iter().map(OsStr::to_string_lossy);
     names.take_while(|name| !ALWAYS_LISTED.contains(&&**name)).find_map(|name| {
         [(VENDORED, Aside::Vendored), (GENERATED, Aside::Generated), (FIXTURES, Aside::Fixture)]

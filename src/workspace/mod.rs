@@ -33,6 +33,7 @@ pub struct Workspace {
     start: PathBuf,
     environment: Environment,
     inputs: Mutex<Inputs>,
+    is_recording: bool,
     problems: Mutex<Vec<Problem>>,
     probes: Mutex<FxHashMap<PathBuf, Probe>>,
     sources: Mutex<FxHashMap<PathBuf, Result<Arc<Source>, String>>>,
@@ -48,6 +49,7 @@ impl Workspace {
             start: root.to_owned(),
             environment: environment.clone(),
             inputs: Mutex::default(),
+            is_recording: true,
             problems: Mutex::default(),
             probes: Mutex::default(),
             sources: Mutex::default(),
@@ -61,6 +63,11 @@ impl Workspace {
     /// The same, naming paths as seen from `start`, a folder in the project.
     pub fn seen_from(self, start: &Path) -> Self {
         Self { start: start.to_owned(), ..self }
+    }
+
+    /// The same, but for a result that is never stored, and whose listings need no record.
+    pub fn unrecorded(self) -> Self {
+        Self { is_recording: false, ..self }
     }
 
     /// The project's real path.
@@ -110,9 +117,9 @@ impl Workspace {
 
     /// The entries of the folder at `path`, by name. None if it is absent or unreadable.
     pub fn entries(&self, path: &Path) -> Vec<Entry> {
-        let stamp = inputs::stamp(path);
+        let stamp = self.is_recording.then(|| inputs::stamp(path));
         let listed = disk::list(path);
-        lock(&self.inputs).add_listing(path, stamp, &listed);
+        stamp.into_iter().for_each(|stamp| lock(&self.inputs).add_listing(path, stamp, &listed));
         listed.unwrap_or_else(|error| {
             if !matches!(error.kind(), io::ErrorKind::NotFound | io::ErrorKind::NotADirectory) {
                 self.report(path, format!("cannot list the folder: {error}"));

@@ -114,8 +114,13 @@ fn file_arguments_narrow_the_report_but_not_the_judging() {
 
 #[test]
 fn fixtures_and_copies_are_quiet_but_examples_are_not() {
-    let quiet =
-        ["tests/fixtures/a/CLAUDE.md", "vendor/a/CLAUDE.md", "dist/CLAUDE.md", "out/CLAUDE.md"];
+    let quiet = [
+        "tests/fixtures/a/CLAUDE.md",
+        "vendor/a/CLAUDE.md",
+        ".claude/skills/a/CLAUDE.md",
+        "dist/CLAUDE.md",
+        "out/CLAUDE.md",
+    ];
     let sandbox = Sandbox::with(&quiet.map(|path| (path, GONE)));
     sandbox.write("examples/a/CLAUDE.md", GONE).write(".gitignore", "out/\n");
     assert_eq!(sandbox.briefly(&[]), ["IMPORT001 error examples/a/CLAUDE.md:1"]);

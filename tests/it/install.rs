@@ -64,15 +64,17 @@ fn only_our_own_entries_are_replaced_or_removed() {
     let python =
         json!({ "type": "command", "command": "/opt/venv/bin/python3.11 -m whyrule hook" });
     let group = json!({ "matcher": "Edit|Write", "hooks": ([&others[..], &[python]].concat()) });
-    let sandbox =
-        Sandbox::with(&[(SETTINGS, &json!({ "hooks": { "PostToolUse": [group] } }).to_string())]);
+    let sandbox = Sandbox::with(&[(
+        SETTINGS,
+        &json!({ "hooks": { "PostToolUse": [group], "Stop": [] } }).to_string(),
+    )]);
     assert_eq!(sandbox.run(&["install", "--status"]).code, 0);
     sandbox.run(&["install"]);
     assert!(!sandbox.read(SETTINGS).contains("python"));
     sandbox.run(&["install", "--uninstall"]);
     assert_eq!(
         settings(&sandbox),
-        json!({ "hooks": { "PostToolUse": [{ "matcher": "Edit|Write", "hooks": others }] } })
+        json!({ "hooks": { "PostToolUse": [{ "matcher": "Edit|Write", "hooks": others }], "Stop": [] } })
     );
 }
 

@@ -252,6 +252,21 @@ fn hidden_text_is_told_from_emoji_and_other_scripts() {
 }
 
 #[test]
+fn a_value_that_is_called_a_test_key_is_masked_but_not_reported() {
+    let sandbox = Sandbox::with(&[("CLAUDE.md", "API_KEY=q7Lm2Zx9Rt4Vb8Nc1Kd5Hf3J # test key\n")]);
+    assert_eq!(sandbox.briefly(&[]), NOTHING);
+    assert!(!sandbox.run(&["context"]).stdout.contains("q7Lm"));
+}
+
+#[test]
+fn node_finds_a_script_without_its_extension() {
+    let running =
+        |script| found(&[("CLAUDE.md", &format!("Run `node {script}`.")), ("bin/cli.js", "")]);
+    assert_eq!(running("bin/cli"), NOTHING);
+    assert_eq!(running("bin/gone"), ["ENFORCE005 warning CLAUDE.md:1"]);
+}
+
+#[test]
 fn line_ends_and_a_byte_order_mark_change_no_finding() {
     let files = [
         ("CLAUDE.md", "# Notes\n\n<!-- Always use pnpm. -->\n\nSee @gone.md and (@a.md).\n"),

@@ -4,6 +4,7 @@
 -- mechanic: Memory files are joined, and none overrides another. Given two orders that cannot both be
 --   obeyed, the model picks one, and not the same one each time.
 -- fix: Delete one of the two, or say in each when it applies.
+--   Text that only Cursor or Copilot loads is compared only when that agent leads.
 -- evidence: Claude Code's memory documentation: files are concatenated, and of two contradicting rules
 --   Claude may pick either.
 -- limits: It compares words, and knows only the synonyms in its vocabulary. It leaves alone an order with a
@@ -22,6 +23,7 @@ WITH pairs AS (
            iif(stance IN ('forbid', 'waive'), own, other_own) AS ban_own
     FROM claim_pairs
     WHERE kind IN ('action', 'consent', 'preference') AND kind = other_kind AND set_apart < 2
+      AND agent IN (SELECT agent FROM agents WHERE recorded OR position = 1)
       AND stance || other_stance NOT IN ('waiveallow', 'allowwaive')
 ), found AS MATERIALIZED (
     SELECT path, line, other_path, other_name, other_line, other_text, max(shared)

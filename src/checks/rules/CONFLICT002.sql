@@ -4,6 +4,7 @@
 -- mechanic: Memory files are joined, and none overrides another. The model sees both values, and nothing
 --   tells it which one counts.
 -- fix: Keep one value, or say in each instruction where it applies.
+--   Text that only Cursor or Copilot loads is compared only when that agent leads.
 -- evidence: Claude Code's memory documentation: files are concatenated, and of two contradicting rules
 --   Claude may pick either.
 -- limits: Tools and styles clash only within the families of its vocabulary. A value for one language,
@@ -20,6 +21,7 @@ WITH pairs AS MATERIALIZED (
     -- A family, a version or an indent is a subject in itself. Any other number has only its terms.
     SELECT *, path = other_path AS is_one_file, kind = 'choice' OR key LIKE '% version' OR key = 'spaces' AS is_named
     FROM claim_pairs WHERE set_apart < 2
+      AND agent IN (SELECT agent FROM agents WHERE recorded OR position = 1)
 ), found AS MATERIALIZED (
     SELECT path, line, other_path, other_name, other_line, other_text, iif(is_named AND key <> 'spaces', key, 'value') AS setting, max(shared)
     FROM pairs

@@ -14,7 +14,9 @@
 -- after CLAUDE.md:
 --   Follow @guides/style.md in all code.
 SELECT path, line, written AS subject, target,
-       iif(ignored OR target LIKE '%.local.md', 'note', 'error') AS severity,
+       CASE WHEN ignored OR target LIKE '%.local.md' THEN 'note'
+            WHEN written LIKE '%/' THEN 'warning'  -- a folder holds no text that could be lost
+            ELSE 'error' END AS severity,
        '`' || written || '` imports nothing, because ' || CASE
            WHEN written LIKE '%*%' THEN 'an import cannot be a glob'
            WHEN ignored THEN 'the gitignored file is not there'

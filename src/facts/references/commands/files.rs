@@ -23,6 +23,15 @@ impl Call<'_> {
                 && !file.contains("://")
                 && (file.contains('/') || source_extension(file).is_some())
         }) {
+            // Node and its kin add the extension themselves.
+            Some(file)
+                if is_among(&words[0], "node bun tsx ts-node")
+                    && source_extension(file).is_none() =>
+            {
+                let found =
+                    ["js", "ts"].iter().map(|extension| self.file(&format!("{file}.{extension}")));
+                found.into_iter().find(|lookup| lookup.defined).unwrap_or_else(|| self.file(file))
+            }
             Some(file) => self.file(file),
             None => Lookup::installed(&words[0]),
         }
