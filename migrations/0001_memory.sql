@@ -229,7 +229,7 @@ CREATE TABLE finding (
 -- One row for each repository.
 --   repo: its absolute path, the key of every other view
 --   start: the folder that agents start in; in the store, always the root
---   remote: its origin, without credentials
+--   remote: its origin or only remote, without credentials
 --   package: one of its package folders, if it is a monorepo
 CREATE VIEW repos AS
 SELECT r.id AS repo_id, r.root AS repo, r.name, r.start, r.remote, r.package, r.indexed_at,

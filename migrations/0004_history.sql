@@ -2,12 +2,14 @@
 
 -- Apart from `repo`, whose row is replaced whenever a repository is indexed.
 CREATE TABLE history (
-    id      INTEGER PRIMARY KEY,
-    root    TEXT NOT NULL UNIQUE,
-    basis   TEXT NOT NULL,  -- whyrule's version and the edge of a shallow clone
-    head    TEXT,           -- null while commits are being read
-    tree    TEXT,           -- the tree that `definition` describes
-    text_id INTEGER         -- the events as a text, for the search index
+    id           INTEGER PRIMARY KEY,
+    root         TEXT NOT NULL UNIQUE,
+    basis        TEXT NOT NULL,  -- whyrule's version and the edge of a shallow clone
+    first_commit TEXT,           -- the oldest that was read; a repository without it is another one
+    partial      TEXT,           -- the state of a partial clone, if objects were missing from it
+    head         TEXT,           -- null while commits are being read
+    tree         TEXT,           -- the tree that `definition` describes
+    text_id      INTEGER         -- the events as a text, for the search index
 );
 
 CREATE TABLE revision (
@@ -80,6 +82,8 @@ CREATE TABLE event (
     speaker     TEXT NOT NULL,
     author      TEXT,
     confidence  REAL NOT NULL,
+    team_copy   TEXT,  -- as JSON, what a team file holds of one of the user's own events
+    former_root TEXT,  -- where it was said, if its repository has left that folder
     UNIQUE (history_id, key)
 );
 CREATE INDEX event_by_revision ON event (revision_id);

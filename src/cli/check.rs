@@ -129,7 +129,12 @@ fn check_all(whyrule: &Whyrule, runs: &[(View, CheckOptions)]) -> Result<Report>
     let mut reports = runs.iter().map(|(view, options)| whyrule.check(view, options));
     let mut merged = reports.next().ok_or_else(|| Error::Usage("nothing to check".into()))??;
     for report in reports {
-        merged.merge(report?);
+        let report = report?;
+        // Several projects have no root in common, so their paths start where the user stands.
+        if report.root != merged.root {
+            merged.root = dunce::canonicalize(".").map_err(|error| Error::at(".", error))?;
+        }
+        merged.merge(report);
     }
     Ok(merged)
 }

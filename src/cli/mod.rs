@@ -79,7 +79,7 @@ pub fn run(words: Vec<OsString>) -> Outcome {
     let whyrule = Whyrule::new(Environment::current());
     let whyrule = arguments.db.into_iter().fold(whyrule, Whyrule::with_store);
     let mut whyrule = if arguments.trust_checks { whyrule.trusting_checks() } else { whyrule };
-    let added = whyrule.add_checks(&arguments.checks);
+    let mut added = whyrule.add_checks(&arguments.checks);
     if let Command::Hook(hook) = arguments.command {
         if hook.deliver {
             return Outcome::Delivery(Box::new(whyrule), hook.agent);
@@ -90,8 +90,12 @@ pub fn run(words: Vec<OsString>) -> Outcome {
             least: hook.fail_on,
         };
     }
-    if let Command::Mcp(mcp) = arguments.command {
-        return Outcome::Mcp(Box::new(Confined { whyrule, start: mcp.project, sees_all: mcp.all }));
+    if let Command::Mcp(mcp) = &arguments.command {
+        added = added.and_then(|()| whyrule.project_root(&mcp.project).map(drop));
+        if added.is_ok() {
+            let (start, sees_all) = (mcp.project.clone(), mcp.all);
+            return Outcome::Mcp(Box::new(Confined { whyrule, start, sees_all }));
+        }
     }
     let console = Console::new(whyrule.environment());
     let result = added.and_then(|()| dispatch(arguments.command, &whyrule, &console));

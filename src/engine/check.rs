@@ -44,7 +44,7 @@ pub struct Report {
     /// The rules that are not built in.
     #[serde(skip)]
     pub custom_rules: Vec<Rule>,
-    /// The project's root.
+    /// The project's root; on the command line with several projects, the working directory.
     #[serde(serialize_with = "crate::model::lossy_path")]
     pub root: PathBuf,
 }

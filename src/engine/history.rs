@@ -6,10 +6,10 @@ use path_clean::PathClean;
 use serde::Serialize;
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::{Site, Whyrule, real};
+use super::{Site, Whyrule, identity, ingest, real};
 use crate::history::changes::Trace;
 use crate::history::code::{Language, Outline, split_name};
-use crate::history::git::Git;
+use crate::history::git::{FETCH_ALL, Git};
 use crate::history::names::{is_called, normalise};
 use crate::history::working_file;
 use crate::model::{Error, Problem, Result};
@@ -62,16 +62,35 @@ impl Whyrule {
     ) -> Result<T> {
         let root = self.repository(start)?;
         self.with_database(Patience::Wait, |database| {
-            let missing = || Error::at(&root, "its history has not been read yet; run `whyrule ingest`");
-            let past = database.pasts(Some(&root))?.pop().ok_or_else(missing)?;
-            let head = Git::open(&root).and_then(|git| git.head()).ok().flatten();
-            if past.head != Some(head.map_or_else(String::new, |head| head.to_string())) {
-                let message = "the stored history is not that of the checked-out commit; `whyrule ingest` updates it";
-                self.note([Problem { path: root.clone(), message: message.into() }]);
-            }
+            let missing =
+                || Error::at(&root, "its history has not been read yet; run `whyrule ingest`");
+            let git = Git::open(&root).ok();
+            let is_its_own =
+                |past: &Past| git.as_ref().is_none_or(|git| identity::is_of(past, git));
+            let past = database.pasts(Some(&root))?.pop().filter(is_its_own).ok_or_else(missing)?;
+            let caveat = git.and_then(|git| caveat(&past, &git));
+            self.note(caveat.map(|message| Problem { path: root.clone(), message }));
             work(database, &past)
         })
     }
+}
+
+/// Why `past` is not the whole history of `git`, if it is not.
+fn caveat(past: &Past, git: &Git) -> Option<String> {
+    let head = git.head().ok().flatten().map_or_else(String::new, |head| head.to_string());
+    let behind = if past.head != Some(head) {
+        "is not that of the checked-out commit"
+    } else if git.shallow_edge().is_ok_and(|edge| past.basis != ingest::basis(&edge)) {
+        "was read from a clone of another depth, or by another whyrule"
+    } else if past.partial.as_ref().is_some_and(|state| git.has_fetched_since(state)) {
+        "was read before this partial clone fetched more"
+    } else {
+        let gaps = format!(
+            "this partial clone lacks versions of files, so its history has gaps; {FETCH_ALL}"
+        );
+        return past.partial.is_some().then_some(gaps);
+    };
+    Some(format!("the stored history {behind}; `whyrule ingest` updates it"))
 }
 
 /// The symbols that `name` can mean. Those that have it now come before those that once had it.

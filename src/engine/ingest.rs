@@ -5,9 +5,9 @@ use std::path::{Path, PathBuf};
 use rayon::prelude::*;
 use serde::Serialize;
 
-use super::Whyrule;
+use super::{Whyrule, identity};
 use crate::history::commits::Reader;
-use crate::history::git::{Commit, Git, GitError, ObjectId};
+use crate::history::git::{Commit, FETCH_ALL, Git, GitError, ObjectId};
 use crate::history::transcripts::{self, Transcript};
 use crate::history::{events, milestones, team};
 use crate::model::{Error, EventSource, Problem, Result, lossy_path};
@@ -60,6 +60,8 @@ pub struct IngestSummary {
     pub skipped_files: Vec<String>,
     /// Whether the clone is shallow, so that older history is missing.
     pub shallow: bool,
+    /// Whether it is a partial clone that lacks versions of files, so that the history has gaps.
+    pub partial: bool,
 }
 
 /// One repository being ingested.
@@ -85,15 +87,20 @@ impl Whyrule {
         self.with_database(Patience::Wait, |database| {
             let _one_ingest = location.lock("ingest", Patience::Wait)?;
             self.refresh(database, root)?;
-            let past = database.begin_past(root, &format!("{} {edge:?}", parse::VERSION))?;
+            self.detach_stranger(database, root, git)?;
+            let past =
+                database.begin_past(root, &basis(&edge), |state| git.has_fetched_since(state))?;
+            identity::adopt_strays(database, &past, git)?;
             let summary = IngestSummary {
                 repo: root.clone(),
                 shallow: !edge.is_empty(),
+                partial: past.partial.is_some(),
                 ..IngestSummary::default()
             };
             let mut ingest = Ingest { git, past, progress, summary };
             ingest.commits()?;
             ingest.imported_files(database)?;
+            ingest.summary.partial |= ingest.note_gaps()?;
 
             let mut problems = Vec::new();
             if options.transcripts {
@@ -150,7 +157,28 @@ fn unreadable(root: &Path) -> impl Fn(GitError) -> Error {
     move |cause| Error::at(root, format!("cannot read its history: {cause}"))
 }
 
+/// What a stored history depends on besides its commits.
+pub(super) fn basis(shallow_edge: &[ObjectId]) -> String {
+    format!("{} {shallow_edge:?}", parse::VERSION)
+}
+
 impl Ingest<'_> {
+    /// Stores that a partial clone lacked files, if it did, so that all is read again once it has more.
+    fn note_gaps(&self) -> Result<bool> {
+        self.git.gaps().map_or(Ok(false), |state| self.past.set_partial(&state).map(|()| true))
+    }
+
+    fn unreadable_tree(&self, cause: GitError) -> Error {
+        let root = self.past.root();
+        match self.git.partial_packs() {
+            Some(_) => Error::at(
+                root,
+                format!("cannot read the history of this partial clone: {cause}; {FETCH_ALL}"),
+            ),
+            None => unreadable(root)(cause),
+        }
+    }
+
     fn commits(&mut self) -> Result<()> {
         let (git, past) = (self.git, &self.past);
         let head = git.head().map_err(unreadable(past.root()))?;
@@ -161,6 +189,7 @@ impl Ingest<'_> {
         let commits = head
             .map_or(Ok(Vec::new()), |head| git.commits(head))
             .map_err(unreadable(past.root()))?;
+        commits.first().map_or(Ok(()), |first| past.set_first_commit(&first.id.to_string()))?;
         let mut left_behind = past.revisions()?;
         let new: Vec<Commit> = commits
             .iter()
@@ -177,7 +206,9 @@ impl Ingest<'_> {
                 done: index * COMMITS_AT_ONCE,
                 total: new.len(),
             });
-            past.add(&reader.read(batch).map_err(unreadable(past.root()))?)?;
+            let records = reader.read(batch).map_err(|cause| self.unreadable_tree(cause))?;
+            self.note_gaps()?;
+            past.add(&records)?;
         }
         match commits.last() {
             Some(Commit { tree, .. }) => {
@@ -186,7 +217,9 @@ impl Ingest<'_> {
                     .tree()?
                     .and_then(|tree| tree.parse::<ObjectId>().ok())
                     .filter(|&tree| git.has(tree));
-                let files = reader.definitions(former, *tree).map_err(unreadable(past.root()))?;
+                let files = reader
+                    .definitions(former, *tree)
+                    .map_err(|cause| self.unreadable_tree(cause))?;
                 past.set_definitions(&tree.to_string(), &files, former.is_none())?;
             }
             None => past.set_definitions("", &[], true)?,

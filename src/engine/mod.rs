@@ -15,6 +15,7 @@ mod drift;
 mod extract;
 mod fix;
 mod history;
+mod identity;
 mod index;
 mod ingest;
 mod install;

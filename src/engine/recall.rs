@@ -5,7 +5,7 @@ use std::path::Path;
 use rustc_hash::FxHashSet;
 
 use super::history::symbols_meant;
-use super::{Answer, Whyrule};
+use super::{Answer, Whyrule, identity};
 use crate::history::git::Git;
 use crate::history::milestones::{self, instruction_key};
 use crate::history::names::normalise;
@@ -48,7 +48,8 @@ impl Whyrule {
         root: Option<&Path>,
         most: usize,
     ) -> Result<()> {
-        let pasts = database.pasts(root)?;
+        let mut pasts = database.pasts(root)?;
+        pasts.retain(|past| root.is_none() || !identity::is_replaced(past));
         for found in &mut answer.matches {
             if let Some(past) = pasts.iter().find(|past| past.root() == found.repo) {
                 found.added = added(past, &found.path, &found.text)?;
@@ -153,7 +154,9 @@ fn removal(past: &Past, finding: &Finding) -> Result<Option<Removal>> {
     // It may have come back since, and be missing only from the working tree.
     let (git, tree) =
         (Git::open(past.root()).ok(), past.tree()?.and_then(|tree| tree.parse().ok()));
-    if git.zip(tree).is_none_or(|(git, tree)| milestones::is_undone(&git, tree, &last, &path)) {
+    if git.zip(tree).is_none_or(|(git, tree)| {
+        !identity::is_of(past, &git) || milestones::is_undone(&git, tree, &last, &path)
+    }) {
         return Ok(None);
     }
     // A folder was renamed if the last of its files kept their places in another.

@@ -6,6 +6,7 @@ use super::Whyrule;
 use super::analysis::Analysis;
 use crate::model::{Error, Problem, Result};
 use crate::store::{self, Database, Location, Patience};
+use crate::text::counted;
 use crate::workspace::Inputs;
 use crate::{agents, parse};
 
@@ -28,7 +29,8 @@ impl Whyrule {
     }
 
     /// Runs `work` on the store. If that turns out to be damaged, it is moved aside and `work` starts
-    /// again on a new one, in which the repositories that could still be read from it are indexed again.
+    /// again on a new one, in which the repositories that could still be read from it are indexed again,
+    /// and to which the readable events of conversations are copied.
     pub(super) fn with_database<T>(
         &self,
         patience: Patience,
@@ -49,6 +51,13 @@ impl Whyrule {
                     "it was damaged, and is now {}{advice}",
                     aside.display()
                 ))]);
+                let saved = location.open(patience)?.salvage(&aside)?;
+                self.note((saved > 0).then(|| {
+                    self.store_problem(format!(
+                        "kept {} of your conversations; `whyrule ingest` reads the commits again",
+                        counted(saved, "event")
+                    ))
+                }));
                 roots.iter().try_for_each(|root| location.mark(root).map(drop))?;
                 attempt()
             }

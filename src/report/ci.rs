@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 
 use super::relative;
 use crate::engine::Report;
-use crate::model::Severity;
+use crate::model::{Finding, Severity};
 use crate::text::terminal::escape;
 
 /// One workflow command for each finding, with paths relative to `base`.
@@ -16,13 +16,13 @@ pub fn github(report: &Report, base: &Path) -> String {
     let lines = report.findings.iter().map(|finding| {
         let level =
             if finding.severity == Severity::Note { "notice" } else { finding.severity.as_str() };
-        let file = data(&relative(&finding.path, base)).replace(':', "%3A").replace(',', "%2C");
-        let (line, rule) = (finding.line, &finding.rule);
-        format!(
-            "::{level} file={file},line={line},title={rule}::{}%0AFix: {}\n",
-            data(&finding.message),
-            data(&finding.fix)
-        )
+        let (path, message) = placed(finding, base);
+        let place = path.map_or_else(String::new, |path| {
+            let file = data(&path).replace(':', "%3A").replace(',', "%2C");
+            format!("file={file},line={},", finding.line)
+        });
+        let (rule, message, fix) = (&finding.rule, data(&message), data(&finding.fix));
+        format!("::{level} {place}title={rule}::{message}%0AFix: {fix}\n")
     });
     lines.collect()
 }
@@ -35,13 +35,26 @@ pub fn gitlab(report: &Report, base: &Path) -> Value {
             Severity::Warning => "minor",
             Severity::Note => "info",
         };
+        let (path, message) = placed(finding, base);
+        // GitLab drops an issue without a location.
+        let (path, line) = path.map_or((".".into(), 1), |path| (path, finding.line));
         json!({
-            "description": format!("{} Fix: {}", finding.message, finding.fix),
+            "description": format!("{message} Fix: {}", finding.fix),
             "check_name": finding.rule,
             "fingerprint": fingerprint,
             "severity": severity,
-            "location": { "path": relative(&finding.path, base), "lines": { "begin": finding.line } },
+            "location": { "path": path, "lines": { "begin": line } },
         })
     });
     issues.collect()
+}
+
+/// The path and message of `finding`. A file outside `base` cannot be annotated, so the message names it.
+fn placed(finding: &Finding, base: &Path) -> (Option<String>, String) {
+    let path = relative(&finding.path, base);
+    if finding.path.starts_with(base) {
+        (Some(path), finding.message.clone())
+    } else {
+        (None, format!("{path}:{}: {}", finding.line, finding.message))
+    }
 }

@@ -4,6 +4,7 @@ use std::time::Duration;
 
 use super::{BOLD, DIM, GOOD, Screen, paint, style_of};
 use crate::engine::{Answer, Constraint, Constraints, History, IngestSummary, Sharing};
+use crate::history::git::FETCH_ALL;
 use crate::model::{Arrival, CommitNote, EventKind, EventSource, Severity, Speaker};
 use crate::store::{StoredEvent, Symbol};
 use crate::text::counted;
@@ -30,7 +31,11 @@ pub fn ingested(summary: &IngestSummary, took: Duration, screen: &Screen) -> Str
             counted(summary.dropped_commits, "commit")
         );
     }
-    if !summary.skipped_files.is_empty() {
+    if summary.partial {
+        text += &format!(
+            " This partial clone lacks versions of files, so the history has gaps; {FETCH_ALL}."
+        );
+    } else if !summary.skipped_files.is_empty() {
         let files = counted(summary.skipped_files.len(), "file");
         text += &format!(
             " Skipped huge or unparsable versions of {files}: {}.",

@@ -17,9 +17,9 @@ pub fn log(report: &Report, rules: &[Rule], base: &Path) -> Value {
     let descriptors = rules.iter().map(|rule| {
         json!({
             "id": rule.id,
-            "shortDescription": { "text": rule.summary },
-            "fullDescription": { "text": rule.mechanic },
-            "help": { "text": rule.fix },
+            "shortDescription": message(&rule.summary),
+            "fullDescription": message(&rule.mechanic),
+            "help": message(&rule.fix),
             "defaultConfiguration": { "level": rule.severity },
         })
     });
@@ -29,10 +29,17 @@ pub fn log(report: &Report, rules: &[Rule], base: &Path) -> Value {
             "ruleId": finding.rule,
             "ruleIndex": rules.iter().position(|rule| rule.id == finding.rule).map_or(-1, |index| index as i64),
             "level": finding.severity,
-            "message": { "text": format!("{}\n\nFix: {}", finding.message, finding.fix) },
+            "message": message(&format!("{}\n\nFix: {}", finding.message, finding.fix)),
             "locations": [{ "physicalLocation": location(&finding.path, finding.line, base) }],
             "relatedLocations": related.collect::<Vec<_>>(),
             "partialFingerprints": { "whyrule/v1": fingerprint },
+        })
+    });
+    let notifications = report.broken_rules.iter().map(|broken| {
+        json!({
+            "level": "error",
+            "message": message(&broken.message),
+            "locations": [{ "physicalLocation": { "artifactLocation": artifact(&broken.path, base) } }],
         })
     });
     json!({
@@ -40,18 +47,43 @@ pub fn log(report: &Report, rules: &[Rule], base: &Path) -> Value {
         "version": "2.1.0",
         "runs": [{
             "tool": { "driver": { "name": "whyrule", "version": report.version, "rules": descriptors.collect::<Vec<_>>() } },
+            "invocations": [{
+                "executionSuccessful": report.broken_rules.is_empty(),
+                "toolConfigurationNotifications": notifications.collect::<Vec<_>>(),
+            }],
             "originalUriBaseIds": { "SRCROOT": { "uri": format!("{}/", file_uri(base).trim_end_matches('/')) } },
             "results": results.collect::<Vec<_>>(),
         }],
     })
 }
 
+/// In a message, braces would mark a placeholder (§3.11.5) and brackets a link (§3.11.6).
+fn message(text: &str) -> Value {
+    let mut plain = String::new();
+    for character in text.chars() {
+        match character {
+            '{' | '}' => plain.push(character),
+            '[' | ']' => {
+                // The backslashes before it must not undo its own.
+                let before = plain.len() - plain.trim_end_matches('\\').len();
+                plain += &"\\".repeat(before + 1);
+            }
+            _ => {}
+        }
+        plain.push(character);
+    }
+    json!({ "text": plain })
+}
+
 fn location(path: &Path, line: u32, base: &Path) -> Value {
-    let artifact = match path.strip_prefix(base) {
+    json!({ "artifactLocation": artifact(path, base), "region": { "startLine": line } })
+}
+
+fn artifact(path: &Path, base: &Path) -> Value {
+    match path.strip_prefix(base) {
         Ok(inside) => json!({ "uri": encoded(inside), "uriBaseId": "SRCROOT" }),
         Err(_) => json!({ "uri": file_uri(path) }),
-    };
-    json!({ "artifactLocation": artifact, "region": { "startLine": line } })
+    }
 }
 
 fn encoded(path: &Path) -> String {

@@ -65,7 +65,7 @@ impl Database {
         let mut unknown = Vec::new();
         for (table, columns) in self.tables()? {
             if table == "event" {
-                self.execute("DELETE FROM event WHERE source <> 'commit' AND NOT shared", [])?;
+                self.withhold_own_events()?;
             } else if !PUBLIC_TABLES.contains(&&*table)
                 && !columns.iter().any(|column| VOUCHING_COLUMNS.contains(&&**column))
                 && self.execute(&format!("DELETE FROM \"{table}\""), [])? > 0

@@ -33,6 +33,8 @@ fn misuse_names_its_cause_and_exits_with_2() {
         (&["--agent", "clod"], "claude"),
         (&["rules", "NOPE"], "no rule `NOPE`"),
         (&["index", "nowhere"], "nowhere: no such file"),
+        (&["--checks", "nowhere", "mcp"], "nowhere: no such file"),
+        (&["mcp", "--project", "nowhere"], "nowhere: no such file"),
         (&["why", "?!"], "give some words"),
         (&["sql", "SELECT nope FROM files"], "no such column: nope"),
     ] {
@@ -100,6 +102,49 @@ fn ci_formats_give_relative_paths() {
         json!([gitlab[0]["check_name"], gitlab[0]["severity"]]),
         json!(["IMPORT001", "major"])
     );
+}
+
+#[test]
+fn sarif_keeps_text_plain_and_tells_of_a_broken_rule() {
+    let sandbox = broken();
+    let rule =
+        "-- id: ACME001\n-- summary: A\nSELECT path, 1 AS line, '{0} [a](1)' AS message FROM files";
+    let run = |sandbox: &Sandbox| {
+        sandbox.run(&["--sarif", "--checks", "../own"]).json()["runs"][0].clone()
+    };
+    let log = run(sandbox.write("../own/a.sql", rule));
+    let result = list(&log["results"]).iter().find(|result| result["ruleId"] == "ACME001");
+    assert!(text(&result.unwrap()["message"]["text"]).starts_with(r"{{0}} \[a\](1)"));
+    assert_eq!(log["invocations"][0]["executionSuccessful"], true);
+
+    let invocation =
+        &run(sandbox.write("../own/a.sql", rule.replace("files", "nope")))["invocations"][0];
+    assert_eq!(invocation["executionSuccessful"], false);
+    assert!(
+        text(&invocation["toolConfigurationNotifications"][0]["message"]["text"]).contains("nope")
+    );
+}
+
+#[test]
+fn ci_formats_place_several_projects_and_name_what_they_cannot_place() {
+    let sandbox = Sandbox::empty();
+    for folder in ["a", "b", "../c"] {
+        sandbox
+            .write(&format!("{folder}/.git/HEAD"), "")
+            .write(&format!("{folder}/CLAUDE.md"), "@gone.md\n");
+    }
+    let github = sandbox.run(&["a", "b", "../c", "--format", "github"]).stdout;
+    for part in
+        ["file=a/CLAUDE.md,", "file=b/CLAUDE.md,", "::error title=IMPORT001::../c/CLAUDE.md:1: "]
+    {
+        assert!(github.contains(part), "{github}");
+    }
+    let gitlab = sandbox.run(&["a", "b", "../c", "--format", "gitlab"]).json();
+    let mut paths: Vec<_> =
+        list(&gitlab).iter().map(|issue| text(&issue["location"]["path"])).collect();
+    paths.sort_unstable();
+    assert_eq!(paths, [".", "a/CLAUDE.md", "b/CLAUDE.md"]);
+    assert!(gitlab.to_string().contains("../c/CLAUDE.md:1: "));
 }
 
 #[test]

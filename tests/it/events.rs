@@ -225,3 +225,103 @@ fn a_team_file_cannot_reach_the_terminal_or_lead_out_of_the_repository() {
     assert!(sandbox.run(&["share"]).stderr.contains("symbolic link"));
     assert!(!sandbox.path("../managed/events").exists());
 }
+
+#[test]
+fn an_edit_in_a_nested_repository_does_not_count_for_the_outer_one() {
+    let sandbox = project();
+    sandbox.write("app/.git/HEAD", "").conversation("claude", "..");
+    assert_eq!(sandbox.ingest()["events"], 0);
+}
+
+#[test]
+fn events_are_rescued_from_a_damaged_store() {
+    let sandbox = project();
+    let place = sandbox.conversation("claude", ".");
+    sandbox.ingest();
+    sandbox.remove(&place);
+    let sql =
+        "SELECT rootpage, page_size FROM sqlite_schema, pragma_page_size WHERE name = 'revision'";
+    let store = rusqlite::Connection::open(sandbox.store()).unwrap();
+    let (page, size): (u32, u32) = store.query_row(sql, [], |row| row.try_into()).unwrap();
+    drop(store);
+    let mut bytes = std::fs::read(sandbox.store()).unwrap();
+    bytes[((page - 1) * size) as usize..(page * size) as usize].fill(b'!');
+    std::fs::write(sandbox.store(), bytes).unwrap();
+
+    let run = sandbox.run(&["history", "refresh"]);
+    assert!(run.stderr.contains("kept 5 events"), "{run:?}");
+    sandbox.ingest();
+    assert_eq!(list(&sandbox.json(&["history", "refresh"])["events"]).len(), 5);
+}
+
+#[test]
+fn events_follow_their_repository_and_not_its_folder() {
+    for is_new_one_first in [true, false] {
+        let sandbox = project();
+        sandbox.conversation("claude", ".");
+        sandbox.ingest();
+        std::fs::rename(sandbox.path("."), sandbox.path("../moved")).unwrap();
+        sandbox.write("other.py", "def refresh():\n    pass\n").git(&["init", "-q"]);
+        sandbox.git(&[
+            "-c",
+            "user.name=B",
+            "-c",
+            "user.email=b@example.com",
+            "commit",
+            "--allow-empty",
+            "-qm",
+            "New",
+        ]);
+        assert!(sandbox.run(&["share", "--dry-run"]).stderr.contains("not been read yet"));
+        assert!(events(&sandbox, "renewer").is_empty());
+
+        let mut expected = [(".", 0), ("../moved", 5)];
+        expected.rotate_left(usize::from(!is_new_one_first));
+        for (folder, count) in expected {
+            assert_eq!(sandbox.json(&["ingest", folder])["repos"][0]["events"], count, "{folder}");
+        }
+        let moved = sandbox.json(&["history", "refresh", "--project", "../moved"]);
+        assert_eq!(list(&moved["events"]).len(), 5);
+    }
+}
+
+#[test]
+fn events_stay_through_a_deepened_clone_and_an_orphan_branch() {
+    let origin = project();
+    origin.commit("More", &[]);
+    let clone = Sandbox::empty();
+    clone.git(&[
+        "clone",
+        "-q",
+        "--depth=1",
+        &format!("file://{}", origin.path(".").display()),
+        ".",
+    ]);
+    let place = clone.conversation("claude", ".");
+    clone.ingest();
+    clone.remove(&place).git(&["fetch", "-q", "--unshallow"]);
+    assert!(clone.run(&["history", "refresh"]).stderr.contains("another depth"));
+    assert_eq!(clone.ingest()["events"], 5);
+    clone.git(&["checkout", "-q", "--orphan", "pages"]);
+    clone.git(&["-c", "user.name=B", "-c", "user.email=b@example.com", "commit", "-qm", "Pages"]);
+    assert_eq!(clone.ingest()["events"], 5);
+}
+
+#[test]
+fn an_export_has_of_ones_own_events_just_what_was_shared() {
+    let sandbox = project();
+    sandbox.write("CLAUDE.md", "Be brief.\n").conversation("claude", ".");
+    sandbox.ingest();
+    let file = sandbox.relative(&sandbox.json(&["share"])["path"]);
+    let exported = || {
+        sandbox.ingest();
+        sandbox.remove("../out").run(&["export", ".", "--format", "jsonl", "--output", "../out"]);
+        sandbox.read("../out/events.jsonl")
+    };
+    let shared = exported();
+    assert!(shared.lines().count() == 5 && !shared.contains("doubles"), "{shared}");
+    assert_eq!(sandbox.read("../out/event_symbols.jsonl").lines().count(), 5);
+    assert!(sandbox.run(&["why", "refresh"]).stdout.contains("doubles"));
+    sandbox.remove(&file);
+    assert_eq!(exported(), "");
+}

@@ -204,6 +204,30 @@ fn a_shallow_clone_claims_no_authorship_until_it_is_deepened() {
 }
 
 #[test]
+fn a_partial_clone_says_so_and_is_read_again_once_it_has_the_objects() {
+    let sandbox = Sandbox::committed(&[("a.py", OTHER)]);
+    sandbox.commit("Edit", &[("a.py", &OTHER.replace('1', "2"))]);
+    sandbox.git(&["config", "uploadpack.allowFilter", "true"]);
+    let origin = format!("file://{}", sandbox.path(".").display());
+    for filter in ["--filter=blob:none", "--filter=tree:0"] {
+        let clone = Sandbox::empty();
+        clone.git(&["clone", "-q", filter, &origin, "."]);
+        let run = clone.run(&["ingest"]);
+        assert!(
+            (run.stdout + &run.stderr).replace('\n', " ").contains("partial clone"),
+            "{filter}"
+        );
+        clone.git(&["fetch", "-q", "--refetch", "--no-filter", "--no-auto-gc"]);
+        assert!(clone.run(&["history", "other"]).stderr.contains("whyrule ingest"));
+        assert_eq!(clone.ingest()["partial"], false);
+        assert_eq!(
+            versions(&clone, "other"),
+            ["added other a.py: Start", "edited other a.py: Edit"]
+        );
+    }
+}
+
+#[test]
 fn an_interrupted_ingest_goes_on_where_it_stopped() {
     let sandbox = Sandbox::committed(&[("a.py", OTHER)]);
     let last = sandbox.commit("Edit", &[("a.py", &OTHER.replace('1', "2"))]);

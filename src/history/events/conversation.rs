@@ -5,13 +5,13 @@ use std::path::Path;
 
 use super::prose::{Cue, Sentence, cue, names, sentences};
 use super::{
-    ALTERNATIVE, HEDGE, REASON, TRIED_IN_VAIN, Verdict, event_id, named_among, with_edits,
+    ALTERNATIVE, HEDGE, REASON, TRIED_IN_VAIN, Verdict, event_id, named_among, passwords,
+    with_edits,
 };
 use crate::history::code::split_name;
-use crate::history::transcripts::{Conversation, Edit, Entry};
+use crate::history::transcripts::{Conversation, Edit, Entry, lies_in};
 use crate::model::EventKind::{self, Constraint, Correction, DeadEnd, Decision, Incident, Revert};
 use crate::model::{Event, EventAnchor, Link, Speaker};
-use crate::text::secrets;
 
 /// What a user "says" at greater length was pasted: a log, a specification, somebody else's rules.
 const LONGEST_REMARK: usize = 8000;
@@ -105,7 +105,7 @@ pub fn of_conversation(conversation: &Conversation, root: &Path) -> Vec<Event> {
         // In a conversation that started above the repository, only the edits show which project is meant.
         let is_ours = conversation.folder.starts_with(root) || edits.nearest_is_ours(place, turn);
         let found =
-            if is_ours { remarks(*speaker, &secrets::redact(text), answer) } else { Vec::new() };
+            if is_ours { remarks(*speaker, &passwords::redact(text), answer) } else { Vec::new() };
         for Remark { kind, confidence, text } in
             found.into_iter().filter(|remark| seen.insert(remark.text.clone()))
         {
@@ -250,17 +250,24 @@ fn of_model(sentence: &Sentence) -> Verdict {
 }
 
 impl Edits<'_> {
+    /// Whether the edits next to a message, at most one turn away, are in this repository.
+    /// Two that are as near as each other must agree.
     fn nearest_is_ours(&self, place: usize, turn: usize) -> bool {
         let after = self.all.partition_point(|edit| edit.0 < place);
         let neighbours = &self.all[after.saturating_sub(1)..self.all.len().min(after + 1)];
-        let nearest =
-            neighbours.iter().min_by_key(|edit| (edit.1.abs_diff(turn), edit.0.abs_diff(place)));
-        nearest.is_some_and(|edit| edit.2.path.starts_with(self.root))
+        let nearest = neighbours.iter().map(|edit| edit.1.abs_diff(turn)).min();
+        nearest.is_some_and(|nearest| {
+            let mut edits = neighbours.iter().filter(|edit| edit.1.abs_diff(turn) == nearest);
+            nearest <= 1 && edits.all(|edit| lies_in(&edit.2.path, self.root))
+        })
     }
 
     /// The symbols changed by the edits whose place and turn `wanted` accepts.
     fn changed(&self, wanted: impl Fn(usize, usize) -> bool) -> Vec<EventAnchor> {
-        let edits = self.all.iter().filter(|edit| wanted(edit.0, edit.1));
+        let edits = self
+            .all
+            .iter()
+            .filter(|edit| wanted(edit.0, edit.1) && lies_in(&edit.2.path, self.root));
         let mut changed: Vec<_> = edits
             .flat_map(|edit| edit.3.get_or_init(|| edit.2.symbols(self.root)))
             .cloned()

@@ -3,6 +3,7 @@
 
 mod commit;
 mod conversation;
+mod passwords;
 mod prose;
 
 pub use commit::of_commit;

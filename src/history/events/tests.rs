@@ -157,3 +157,28 @@ fn above_the_repository_only_edits_show_that_it_is_meant() {
     assert!(discussed("/work", vec![rule(), edits("/work/other/a.py")]).is_empty());
     assert!(discussed("/work", vec![rule()]).is_empty());
 }
+
+#[test]
+fn above_the_repository_a_distant_or_disputed_edit_shows_nothing() {
+    let rule = || says(Speaker::User, "Never mention the Acme merger in the client repo.");
+    let (chat, ours) = (|| says(Speaker::User, "Go on."), || edits("/work/repo/a.py"));
+    assert_eq!(kinds(&discussed("/work", vec![rule(), chat(), ours()])), [Constraint]);
+    assert!(discussed("/work", vec![rule(), chat(), chat(), ours()]).is_empty());
+    assert!(discussed("/work", vec![ours(), rule(), chat(), edits("/work/b/a.py")]).is_empty());
+}
+
+#[test]
+fn a_password_said_in_prose_is_masked() {
+    let kept = |text| discussed("/work/repo", vec![says(Speaker::User, text)]).remove(0).text;
+    for (text, password) in [
+        ("Always use the password hunter2secret for staging.", "hunter2secret"),
+        ("Always log in with admin:Tr0ub4dor3xyz on staging.", "admin:Tr0ub4dor3xyz"),
+        ("Always pass `zq81mmx0` as the API key.", "zq81mmx0"),
+    ] {
+        assert_eq!(kept(text), text.replace(password, &"*".repeat(password.len())));
+    }
+    for text in ["Always hash the token with sha256 and a 256-bit key.", "Always deploy to web01a."]
+    {
+        assert_eq!(kept(text), text);
+    }
+}

@@ -4,16 +4,20 @@ mod diff;
 
 use std::collections::hash_map::Entry;
 use std::path::Path;
-use std::sync::Mutex;
+use std::sync::{Mutex, OnceLock};
 
 pub use diff::FileChange;
 pub use gix::ObjectId;
 use rustc_hash::FxHashMap;
+use xxhash_rust::xxh3::xxh3_64;
 
 use crate::workspace::lock;
 
 /// Bytes of unpacked objects to keep, for all threads together.
 const PACK_CACHE: usize = 192 << 20;
+
+/// What to do about a partial clone.
+pub const FETCH_ALL: &str = "`git fetch --refetch --no-filter` brings the missing objects";
 
 /// Why a repository's history cannot be read.
 #[derive(Debug, thiserror::Error)]
@@ -58,6 +62,8 @@ pub struct Git {
     shared: gix::ThreadSafeRepository,
     /// Handles that are not in use. Each has a cache that is worth keeping.
     idle: Mutex<Vec<gix::Repository>>,
+    /// The first file that was asked for and is not there.
+    missed: OnceLock<ObjectId>,
 }
 
 impl Git {
@@ -68,7 +74,7 @@ impl Git {
         let options = gix::open::Options::isolated()
             .config_overrides([format!("core.deltaBaseCacheLimit={cache}")]);
         let shared = gix::open_opts(root, options).map_err(failed)?.into_sync();
-        Ok(Self { shared, idle: Mutex::default() })
+        Ok(Self { shared, idle: Mutex::default(), missed: OnceLock::new() })
     }
 
     fn with<T>(&self, read: impl FnOnce(&gix::Repository) -> T) -> T {
@@ -172,6 +178,34 @@ impl Git {
         self.with(|repo| repo.has_object(id))
     }
 
+    /// Whether the object with the hash `sha` is there.
+    pub fn knows(&self, sha: &str) -> bool {
+        sha.parse().is_ok_and(|id| self.has(id))
+    }
+
+    /// For a partial clone, a hash of the names of its packs.
+    pub fn partial_packs(&self) -> Option<String> {
+        let folder = self.with(|repo| repo.common_dir().join("objects/pack"));
+        let mut packs: Vec<_> =
+            folder.read_dir().ok()?.flatten().map(|pack| pack.file_name()).collect();
+        packs.sort();
+        let is_partial = packs.iter().any(|name| name.as_encoded_bytes().ends_with(b".promisor"));
+        is_partial.then(|| format!("{:x}", xxh3_64(format!("{packs:?}").as_bytes())))
+    }
+
+    /// If a partial clone has lacked a file so far, a stamp for [`Self::has_fetched_since`].
+    pub fn gaps(&self) -> Option<String> {
+        Some(format!("{} {}", self.missed.get()?, self.partial_packs()?))
+    }
+
+    /// Whether objects have come since [`Self::gaps`] gave `stamp`. Those fetched on demand come in a
+    /// pack. A small fetch of everything comes loose, and has the file that was missed.
+    pub fn has_fetched_since(&self, stamp: &str) -> bool {
+        stamp.split_once(' ').is_none_or(|(missed, packs)| {
+            self.knows(missed) || self.partial_packs().as_deref() != Some(packs)
+        })
+    }
+
     /// The file or folder at `path` in `tree`.
     pub fn entry(&self, tree: ObjectId, path: &str) -> Option<ObjectId> {
         self.with(|repo| {
@@ -182,7 +216,11 @@ impl Git {
     /// The bytes of a file; `None` if there are more than `limit`, or a partial clone lacks them.
     pub fn blob(&self, id: ObjectId, limit: usize) -> Option<Vec<u8>> {
         self.with(|repo| {
-            repo.find_header(id).ok().filter(|header| header.size() <= limit as u64)?;
+            let header = repo.find_header(id).ok();
+            if header.is_none() {
+                self.missed.get_or_init(|| id);
+            }
+            header.filter(|header| header.size() <= limit as u64)?;
             Some(repo.find_blob(id).ok()?.take_data())
         })
     }

@@ -130,15 +130,14 @@ fn real(path: &Path) -> PathBuf {
     path_clean::clean(path.ancestors().find_map(resolve).as_deref().unwrap_or(path))
 }
 
-/// A folder under `root` that is in a repository of its own belongs to that one.
 fn concerns(folder: &Path, root: &Path) -> bool {
-    let is_nested = || {
-        folder
-            .ancestors()
-            .take_while(|inner| *inner != root)
-            .any(|inner| inner.join(".git").exists())
-    };
-    folder.is_absolute() && (root.starts_with(folder) || (folder.starts_with(root) && !is_nested()))
+    folder.is_absolute() && (root.starts_with(folder) || lies_in(folder, root))
+}
+
+/// Whether `path` is under `root`, and not in a repository of its own there.
+pub(super) fn lies_in(path: &Path, root: &Path) -> bool {
+    let mut inner = path.ancestors().take_while(|inner| *inner != root);
+    path.starts_with(root) && !inner.any(|inner| inner.join(".git").exists())
 }
 
 /// Each line of `file` that is whole JSON.

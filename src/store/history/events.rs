@@ -2,6 +2,7 @@
 
 use rusqlite::{Row, params};
 use rustc_hash::{FxHashMap, FxHashSet};
+use serde_json::json;
 use xxhash_rust::xxh3::xxh3_128;
 
 use super::Past;
@@ -9,6 +10,7 @@ use crate::history::code::split_name;
 use crate::history::names::is_called;
 use crate::history::transcripts::Transcript;
 use crate::model::{Event, Kind, Result};
+use crate::store::Database;
 use crate::store::write::text_of;
 
 /// One version of a symbol that an anchor could mean.
@@ -20,6 +22,21 @@ struct Sighting {
     is_live: bool,
 }
 
+impl Database {
+    /// In a scratch copy, leaves of the user's own events only what the team files hold.
+    pub(in crate::store) fn withhold_own_events(&self) -> Result<()> {
+        Ok(self.connection.execute_batch(
+            "DELETE FROM anchor WHERE EXISTS (
+                 SELECT 1 FROM event WHERE id = event_id AND team_copy IS NOT NULL
+                 AND anchor.name NOT IN (SELECT value FROM json_each(team_copy, '$.names')));
+             UPDATE event SET shared = 1, text = team_copy ->> 'text', author = team_copy ->> 'author',
+                              origin = team_copy ->> 'origin', former_root = NULL
+             WHERE team_copy IS NOT NULL;
+             DELETE FROM event WHERE source <> 'commit' AND NOT shared",
+        )?)
+    }
+}
+
 impl Past<'_> {
     /// Adds `event`, unless one with its id is there.
     pub(super) fn insert_event(
@@ -29,7 +46,7 @@ impl Past<'_> {
         shared: bool,
     ) -> Result<()> {
         let added = self.database.execute(
-            "INSERT OR IGNORE INTO event VALUES (NULL, ?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11, ?12)",
+            "INSERT OR IGNORE INTO event VALUES (NULL, ?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11, ?12, NULL, NULL)",
             params![
                 self.id,
                 event.id,
@@ -67,9 +84,10 @@ impl Past<'_> {
     /// Adds the events of transcripts. No event is ever taken
     /// away, but a longer transcript may link one better.
     pub fn add_transcripts(&self, read: &[(&Transcript, Vec<Event>)]) -> Result<()> {
+        let foreign = self.events_of_predecessors()?;
         self.database.writing(|| {
             for (Transcript { path, stamp, .. }, events) in read {
-                for event in events {
+                for event in events.iter().filter(|event| !foreign.contains(&event.id)) {
                     let sql =
                         "DELETE FROM event WHERE history_id = ?1 AND key = ?2 AND (shared OR ?3)";
                     self.database.execute(
@@ -90,11 +108,21 @@ impl Past<'_> {
     }
 
     /// Replaces the events from team files, so that deleting a line withdraws its event.
+    /// One of the user's own stays as it was said, and keeps its line beside it for exports.
     pub fn set_shared(&self, events: &[Event]) -> Result<()> {
         self.database.writing(|| {
             self.database
                 .execute("DELETE FROM event WHERE history_id = ?1 AND shared", [self.id])?;
-            events.iter().try_for_each(|event| self.insert_event(event, None, true))
+            let sql = "UPDATE event SET team_copy = NULL WHERE history_id = ?1 AND team_copy IS NOT NULL";
+            self.database.execute(sql, [self.id])?;
+            events.iter().try_for_each(|event| {
+                let names: Vec<_> = event.anchors.iter().map(|anchor| &anchor.name).collect();
+                let copy = json!({ "text": event.text, "author": event.author, "origin": event.origin, "names": names });
+                let sql = "UPDATE event SET team_copy = ?3
+                           WHERE history_id = ?1 AND key = ?2 AND source <> 'commit' AND NOT shared";
+                self.database.execute(sql, params![self.id, event.id, copy.to_string()])?;
+                self.insert_event(event, None, true)
+            })
         })
     }
 

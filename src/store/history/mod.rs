@@ -2,7 +2,9 @@
 
 mod commits;
 mod events;
+mod moves;
 mod read;
+mod salvage;
 
 use std::path::{Path, PathBuf};
 
@@ -22,6 +24,12 @@ pub struct Past<'a> {
     root: String,
     /// The commit that was ingested last; `None` if an ingest was interrupted.
     pub head: Option<String>,
+    /// What it was read on: whyrule's version, and the edge of a shallow clone.
+    pub basis: String,
+    /// The oldest commit that was read; `None` before there was one.
+    pub first_commit: Option<String>,
+    /// The state of a partial clone, if objects were missing from it.
+    pub partial: Option<String>,
     /// Its events as a text in the search index.
     pub text_id: Option<i64>,
 }
@@ -29,7 +37,8 @@ pub struct Past<'a> {
 impl Database {
     /// The history of the repository at `root`, or of every repository, where it has been ingested.
     pub fn pasts(&self, root: Option<&Path>) -> Result<Vec<Past<'_>>> {
-        let sql = "SELECT id, root, head, text_id FROM history WHERE ?1 IS NULL OR root = ?1 ORDER BY root";
+        let sql = "SELECT id, root, head, text_id, basis, first_commit, partial FROM history
+                   WHERE ?1 IS NULL OR root = ?1 ORDER BY root";
         self.rows(sql, [root.map(text_of)], |row| {
             Ok(Past {
                 database: self,
@@ -37,6 +46,9 @@ impl Database {
                 root: row.get(1)?,
                 head: row.get(2)?,
                 text_id: row.get(3)?,
+                basis: row.get(4)?,
+                first_commit: row.get(5)?,
+                partial: row.get(6)?,
             })
         })
     }
@@ -62,17 +74,21 @@ impl Database {
         })
     }
 
-    /// The history of `root`, ready to be added to. What was read on another `basis` is dropped,
-    /// except for the events of conversations, which may exist nowhere else.
-    pub fn begin_past(&self, root: &Path, basis: &str) -> Result<Past<'_>> {
+    /// The history of `root`, ready to be added to. What was read on another `basis`, or from a partial
+    /// clone that `has_grown`, is dropped, except for the events of conversations, which may exist nowhere else.
+    pub fn begin_past(
+        &self,
+        root: &Path,
+        basis: &str,
+        has_grown: impl Fn(&str) -> bool,
+    ) -> Result<Past<'_>> {
         let values = params![text_of(root), basis];
-        if self
-            .value::<i64>("SELECT id FROM history WHERE root = ?1 AND basis = ?2", values)?
-            .is_none()
-        {
+        let holds =
+            |past: &Past| past.basis == basis && !past.partial.as_deref().is_some_and(&has_grown);
+        if !self.pasts(Some(root))?.iter().any(holds) {
             self.writing(|| {
                 let sql = "INSERT INTO history (root, basis) VALUES (?1, ?2)
-                           ON CONFLICT DO UPDATE SET basis = ?2, head = NULL, tree = NULL RETURNING id";
+                           ON CONFLICT DO UPDATE SET basis = ?2, head = NULL, tree = NULL, partial = NULL RETURNING id";
                 let id: Option<i64> = self.value(sql, values)?;
                 self.execute("DELETE FROM revision WHERE history_id = ?1", [id])?;
                 self.execute("DELETE FROM transcript WHERE history_id = ?1", [id])
@@ -86,6 +102,12 @@ impl Past<'_> {
     /// The repository.
     pub fn root(&self) -> &Path {
         Path::new(&self.root)
+    }
+
+    /// Notes that objects were missing from a partial clone in this `state`.
+    pub fn set_partial(&self, state: &str) -> Result<()> {
+        let sql = "UPDATE history SET partial = ?2 WHERE id = ?1";
+        self.database.execute(sql, params![self.id, state]).map(drop)
     }
 
     /// Removes all of it, events too.
