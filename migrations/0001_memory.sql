@@ -255,7 +255,7 @@ FROM agent a JOIN repo r ON r.id = a.repo_id;
 --   aside: fixture, vendored or generated; such files raise no findings
 --   text_id: equal for files with equal content; null if the text is not kept
 --   encoding: utf8, utf16 or invalid
---   frontmatter: valid, repaired, invalid, prose, misplaced, unclosed or null
+--   frontmatter: valid, repaired, invalid, prose, misplaced, unclosed, carriage_returns or null
 --   frontmatter_line: where the YAML breaks, else where the block starts
 --   frontmatter_cut: the line in whose middle three hyphens end the block
 --   unquoted: the value on frontmatter_line, if only missing quotes make the YAML invalid

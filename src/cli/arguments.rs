@@ -84,11 +84,16 @@ pub enum Command {
     /// Answer one of an agent's events; the installed hooks run this
     Hook(install::Hook),
     /// Print a shell's completion script
+    #[command(after_help = "Examples:
+  whyrule completions bash > ~/.local/share/bash-completion/completions/whyrule
+  whyrule completions fish > ~/.config/fish/completions/whyrule.fish")]
     Completions {
         /// The shell
         shell: clap_complete::Shell,
     },
     /// Write the man pages
+    #[command(after_help = "Examples:
+  whyrule man ~/.local/share/man/man1     then read them with `man whyrule`")]
     Man {
         /// The folder for them, such as ~/.local/share/man/man1
         folder: PathBuf,
@@ -135,6 +140,17 @@ pub struct Target {
 }
 
 impl Target {
+    /// The paths as one text, if they are rather the rest of a sentence that lacks its quotes.
+    pub fn stray_words(&self) -> Option<String> {
+        let is_word = |path: &PathBuf| {
+            path.iter().count() == 1
+                && path.extension().is_none()
+                && path.symlink_metadata().is_err()
+        };
+        let words: Vec<_> = self.paths.iter().map(|path| path.to_string_lossy()).collect();
+        self.paths.iter().any(is_word).then(|| words.join(" "))
+    }
+
     /// One run for each start folder that the paths call for.
     pub fn runs(&self, whyrule: &Whyrule) -> Result<Vec<(View, CheckOptions)>> {
         let here = self.project.clone().unwrap_or_else(|| ".".into());
@@ -223,8 +239,12 @@ fn outside_dot_claude(folder: &Path) -> &Path {
 /// A path that is not there may be a mistyped command.
 fn missing(path: &Path, error: std::io::Error) -> Error {
     let commands = Arguments::command();
-    match closest(&path.to_string_lossy(), commands.get_subcommands().map(clap::Command::get_name))
-    {
+    let word = path.to_string_lossy();
+    if Command::has_subcommand(&word) {
+        return Error::Usage(format!("flags go after the command, as in `whyrule {word} --FLAG`"));
+    }
+    let names = commands.get_subcommands().map(clap::Command::get_name);
+    match closest(&word, names).or((word == "version").then_some("--version")) {
         Some(command) => {
             Error::Usage(format!("{}; did you mean `whyrule {command}`?", Error::at(path, error)))
         }

@@ -92,7 +92,11 @@ impl Check {
             return Ok(Outcome::Success);
         }
 
-        let report = check_all(whyrule, &runs)?;
+        let mut report = check_all(whyrule, &runs)?;
+        if self.fix {
+            // What is left had no safe fix after all.
+            report.findings.iter_mut().for_each(|finding| finding.replacement = None);
+        }
         let flagged = [(self.target.json, Format::Json), (self.target.sarif, Format::Sarif)]
             .into_iter()
             .find(|(is_set, _)| *is_set);

@@ -153,7 +153,11 @@ impl Share {
 
 #[derive(Args)]
 #[command(
-    after_help = "Speaks MCP on standard input and output. `whyrule install --mcp` sets it up."
+    after_help = "Speaks MCP on standard input and output. `whyrule install --mcp` sets it up.
+
+Examples:
+  whyrule mcp                      serve this project
+  whyrule mcp --all                let `why` and `sql` see every indexed repository"
 )]
 pub struct Mcp {
     /// The folder that the agent starts in

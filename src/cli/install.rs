@@ -132,9 +132,11 @@ pub(super) fn print_masked(json: &str, console: &Console) -> Result<Outcome> {
 }
 
 #[derive(Args)]
-#[command(
-    after_help = "Reads the event as JSON from standard input. `whyrule install` sets it up."
-)]
+#[command(after_help = "Reads the event as JSON from standard input. `whyrule install` sets it up.
+
+Examples:
+  whyrule hook < event.json                    see what the model would be told
+  whyrule hook --fail-on note < event.json     tell it of notes too")]
 pub struct Hook {
     /// The event, in place of the one that the payload names
     #[arg(long, value_name = "NAME")]

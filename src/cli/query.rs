@@ -8,7 +8,7 @@ use super::Outcome;
 use super::arguments::{Target, named};
 use super::console::Console;
 use crate::engine::{Answer, WhyOptions, Whyrule};
-use crate::model::{Agent, Result};
+use crate::model::{Agent, Error, Result};
 use crate::report::{listing, rules, why};
 
 #[derive(Args)]
@@ -34,6 +34,12 @@ pub struct Why {
 
 impl Why {
     pub fn run(self, whyrule: &Whyrule, console: &Console) -> Result<Outcome> {
+        if let Some(rest) = self.target.stray_words() {
+            return Err(Error::Usage(format!(
+                "`{rest}` is no path; put several words in quotes: whyrule why \"{} {rest}\"",
+                self.text
+            )));
+        }
         let mut answer = Answer::default();
         for (view, check) in self.target.runs(whyrule)? {
             answer.merge(whyrule.why(

@@ -10,6 +10,7 @@ use super::listing::{self, ListedFile};
 use super::{Site, View, Whyrule, real};
 use crate::checks::{self, Rule};
 use crate::model::{Agent, Error, FailOn, Finding, Problem, Result, Severity};
+use crate::workspace::projects;
 
 /// What to check, beyond the defaults and the project's configuration.
 #[derive(Debug, Clone, Default)]
@@ -47,6 +48,12 @@ pub struct Report {
     /// The project's root; on the command line with several projects, the working directory.
     #[serde(serialize_with = "crate::model::lossy_path")]
     pub root: PathBuf,
+    /// The files and folders that the report is limited to.
+    #[serde(skip)]
+    pub only: Vec<PathBuf>,
+    /// Whether the root is no project, but a folder of repositories.
+    #[serde(skip)]
+    pub holds_repositories: bool,
 }
 
 /// The counts of a [`Report`]. Sizes at launch are those of the first agent.
@@ -82,6 +89,7 @@ impl Report {
         analysis::sort(&mut self.findings);
         self.findings.dedup();
         self.failed |= other.failed;
+        self.only.extend(other.only);
         self.broken_rules.extend(other.broken_rules);
         self.broken_rules.sort();
         self.broken_rules.dedup();
@@ -195,6 +203,10 @@ impl Whyrule {
             failed: findings.iter().any(|finding| fail_on.covers(finding.severity)),
             custom_rules: policy.catalogue.custom().cloned().collect(),
             broken_rules: policy.catalogue.faults,
+            holds_repositories: !site.is_project
+                && !projects::under(&site.root, 2, projects::is_repository, &mut Vec::new())
+                    .is_empty(),
+            only: selection.0,
             root: site.root,
             files,
             findings,

@@ -1,13 +1,13 @@
 //! Applies the replacements that rules offer for faults whose mending cannot change the meaning.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
 use std::path::PathBuf;
 
 use super::check::Selection;
 use super::rewrite::replace_file;
 use super::{CheckOptions, View, Whyrule};
-use crate::model::{Error, Finding, Result};
+use crate::model::{Agent, Error, Finding, Result, Snapshot};
 use crate::text::lines::Lines;
 
 /// One fix can uncover the next, as when a freed import brings in a file with faults of its own.
@@ -56,8 +56,11 @@ impl Whyrule {
         let (site, selection) = (self.site(&view.start)?, Selection::of(&options.only)?);
         let mut overrides = options.overrides(self, &site)?;
         let mut fixes: BTreeMap<PathBuf, FileFix> = BTreeMap::new();
+        let (mut at_first, mut at_last) = (None, BTreeSet::new());
         for _ in 0..MOST_ROUNDS {
             let analysis = self.analyse_strictly(&site, view, &overrides)?;
+            at_last = arriving(&analysis.snapshot);
+            at_first.get_or_insert_with(|| at_last.clone());
             let is_ours = |path: &PathBuf| {
                 let is_known = analysis
                     .snapshot
@@ -92,6 +95,19 @@ impl Whyrule {
             overrides.edits =
                 fixes.values().map(|fix| (fix.path.clone(), fix.after.clone())).collect();
         }
+        // A rule that loads too often is better than one that a mended key keeps from ever loading.
+        for (path, _) in at_first.unwrap_or_default().difference(&at_last) {
+            fixes.remove(path);
+        }
         Ok(fixes.into_values().filter(|fix| fix.after != fix.before).collect())
     }
+}
+
+/// Each file that can arrive, with the agent that gets it.
+fn arriving(snapshot: &Snapshot) -> BTreeSet<(PathBuf, Agent)> {
+    let loads = snapshot.surveys.iter().flat_map(|survey| {
+        let arriving = survey.loads.iter().filter(|load| load.can_arrive());
+        arriving.map(|load| (load.path.clone(), survey.agent))
+    });
+    loads.collect()
 }

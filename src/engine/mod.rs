@@ -18,6 +18,7 @@ mod history;
 mod identity;
 mod index;
 mod ingest;
+mod inherited;
 mod install;
 mod listing;
 mod overview;

@@ -117,7 +117,8 @@ struct Question<'a> {
 
 impl Whyrule {
     /// Searches the project around `view.start`, refreshed first, or every indexed repository if
-    /// `options.all` is set or the start folder lies in no project. `text` is taken as plain words.
+    /// `options.all` is set or the start folder lies in no project and inherits no file.
+    /// `text` is taken as plain words.
     pub fn why(&self, text: &str, view: &View, options: &WhyOptions) -> Result<Answer> {
         let mut answer = self.answer(text, view, options)?;
         for Match { repo, findings, .. } in &mut answer.matches {
@@ -144,7 +145,12 @@ impl Whyrule {
             let mut answer = Answer { matches, searched_all: root.is_none(), ..Answer::default() };
             self.recall(database, &mut answer, text, root, most).map(|()| answer)
         };
-        if options.all || !site.is_project {
+        let inherited = if options.all || site.is_project {
+            None
+        } else {
+            self.inherited(&site, view, &overrides)?
+        };
+        if options.all || !site.is_project && inherited.is_none() {
             return self.with_database(Patience::Wait, |database| {
                 with_history(database, self.ask_everywhere(&question, &site, database)?, None)
             });
@@ -152,7 +158,7 @@ impl Whyrule {
 
         let is_as_stored =
             site.start == site.root && overrides.overlap.is_none() && view.agents.is_empty();
-        if is_as_stored {
+        if is_as_stored && site.is_project {
             match self.with_database(Patience::Briefly, |database| {
                 with_history(
                     database,
@@ -165,7 +171,7 @@ impl Whyrule {
                     .note([self.store_problem(format!("answering without it: {}", error.cause()))]),
             }
         }
-        let analysis = self.analyse(&site, view, &overrides)?;
+        let analysis = inherited.map_or_else(|| self.analyse(&site, view, &overrides), Ok)?;
         let database = Database::in_memory()?;
         database.publish(&analysis.publication())?;
         self.note(analysis.problems);

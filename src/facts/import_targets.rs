@@ -4,13 +4,13 @@ use std::path::{Path, PathBuf};
 
 use crate::model::{Import, Outcome};
 use crate::parse::claude_markdown::starts_like_import;
-use crate::text::closest;
+use crate::text::{closest, is_among};
 use crate::workspace::{EntryKind, Workspace, aside, with_slashes};
 
 const MOST_SUGGESTIONS: usize = 200;
 
 /// Gives each missing import the likeliest file. `candidates` counts the files with the very name, so it
-/// is 0 when the suggestion only has a similar one.
+/// is 0 when the suggestion only has a similar one. Of a generic name, the folder's name is a part.
 pub fn suggest(workspace: &Workspace, start: &Path, imports: &mut [Import]) {
     let missing =
         imports.iter_mut().filter(|import| import.outcome == Outcome::Missing && import.path_like);
@@ -18,10 +18,13 @@ pub fn suggest(workspace: &Workspace, start: &Path, imports: &mut [Import]) {
         let mut namesakes = namesakes(workspace, import);
         // From anywhere else the import would need approval.
         namesakes.retain(|path| path.starts_with(start));
-        import.candidates = namesakes.len();
         let shared_tail = |path: &PathBuf| {
             path.iter().rev().zip(import.target.iter().rev()).take_while(|(a, b)| a == b).count()
         };
+        let stem = import.target.file_stem().unwrap_or_default().to_string_lossy().to_lowercase();
+        let is_generic = is_among(&stem, "readme index claude agents");
+        import.candidates =
+            namesakes.iter().filter(|path| !is_generic || shared_tail(path) > 1).count();
         namesakes.sort_by_key(|path| std::cmp::Reverse(shared_tail(path)));
         let likeliest =
             namesakes.into_iter().next().or_else(|| similar_neighbour(workspace, &import.target));

@@ -6,30 +6,53 @@ use super::reach;
 use crate::model::{Pattern, Scope};
 use crate::parse::globs::{BRACE_BUDGET, expand_braces, gitignore_glob, groups_as_braces};
 use crate::text::closest;
-use crate::workspace::{Workspace, with_slashes};
+use crate::workspace::{Workspace, aside, with_slashes};
 
 const LONGEST_PATTERN: usize = 200;
+const MOST_TOPS: usize = 50;
 
-/// The first rewriting of `pattern`, mildest first, that matches a file.
+/// The first rewriting of `pattern`, mildest first, that matches a file; or else its kind of
+/// file under the top folder that has most of them.
 pub fn suggest(workspace: &Workspace, base: &Path, pattern: &Pattern) -> Option<String> {
     if pattern.written.len() > LONGEST_PATTERN || pattern.written.starts_with('!') {
         return None;
     }
-    let patterns = rewritings(workspace, base, &pattern.written).into_iter().map(|written| {
+    let near = counted(workspace, base, rewritings(workspace, base, &pattern.written));
+    let found = near.into_iter().next().or_else(|| {
+        let elsewhere = counted(workspace, base, under_each_top(workspace, base, &pattern.written));
+        elsewhere.into_iter().min_by_key(|(_, count)| std::cmp::Reverse(*count))
+    });
+    found.map(|(written, _)| written)
+}
+
+/// Those of `patterns` that match a file, each with how many it matches.
+fn counted(workspace: &Workspace, base: &Path, patterns: Vec<String>) -> Vec<(String, usize)> {
+    let patterns = patterns.into_iter().map(|written| {
         let choices = expand_braces(&written, &mut { BRACE_BUDGET / 10 }).unwrap_or_default();
         let globs = choices.iter().filter_map(|choice| {
             gitignore_glob(choice.strip_suffix("/**").unwrap_or(choice)).ok()?
         });
-        Pattern { globs: globs.collect(), written, line: pattern.line, flaw: None }
+        Pattern { globs: globs.collect(), written, line: 0, flaw: None }
     });
     let scope = Scope { base: base.to_owned(), patterns: patterns.collect() };
-    let counts = reach::of(workspace, &[&scope]).pop()?.counts;
-    scope
-        .patterns
-        .into_iter()
-        .zip(counts)
-        .find(|(_, count)| *count > 0)
-        .map(|(pattern, _)| pattern.written)
+    let counts = reach::of(workspace, &[&scope]).into_iter().flat_map(|reach| reach.counts);
+    let written = scope.patterns.into_iter().map(|pattern| pattern.written);
+    written.zip(counts).filter(|(_, count)| *count > 0).collect()
+}
+
+/// The kind of file that `written` ends in, under each of the project's own folders in `base`.
+fn under_each_top(workspace: &Workspace, base: &Path, written: &str) -> Vec<String> {
+    let kind = written.rsplit_once('/').map(|(_, kind)| kind);
+    let Some(kind) = kind.filter(|kind| kind.contains(char::is_alphanumeric)) else {
+        return Vec::new();
+    };
+    let folders = workspace.inventory().folders().iter();
+    let tops = folders.filter(|folder| folder.path.parent() == Some(base));
+    tops.filter_map(|folder| folder.path.file_name()?.to_str())
+        .filter(|name| !name.starts_with('.') && aside(Path::new(name)).is_none())
+        .take(MOST_TOPS)
+        .map(|name| format!("{name}/**/{kind}"))
+        .collect()
 }
 
 fn rewritings(workspace: &Workspace, base: &Path, written: &str) -> Vec<String> {
@@ -91,7 +114,7 @@ fn rewritings(workspace: &Workspace, base: &Path, written: &str) -> Vec<String> 
     let last = names[names.len() - 1];
     if last.contains(char::is_alphanumeric) {
         found.extend(
-            (0..fixed).rev().map(|depth| {
+            (1..fixed).rev().map(|depth| {
                 with_rest(&format!("{}/**", names[..depth].join("/")), names.len() - 1)
             }),
         );

@@ -53,8 +53,9 @@ fn line(finding: &Finding, start: &Path) -> String {
     let related =
         if related.is_empty() { String::new() } else { format!(" See {}.", related.join(", ")) };
     let message = part(message.trim_end_matches('.'));
+    let stop = if message.ends_with(['?', '!']) { "" } else { "." };
     format!(
-        "- {} {} at {}: {message}.{related} Fix: {}\n",
+        "- {} {} at {}: {message}{stop}{related} Fix: {}\n",
         finding.rule,
         finding.severity,
         place(&finding.path, finding.line),

@@ -92,6 +92,8 @@ spelt_enum! {
         Misplaced,
         /// It has keys but no closing `---`.
         Unclosed,
+        /// It has keys, but its lines end in a lone carriage return.
+        CarriageReturns,
     }
 }
 
@@ -126,7 +128,8 @@ pub struct YamlError {
 impl Frontmatter {
     /// Whether it stands where agents look for frontmatter.
     pub fn is_recognised(&self) -> bool {
-        !matches!(self.state, FrontmatterState::Misplaced | FrontmatterState::Unclosed)
+        use FrontmatterState::{CarriageReturns, Misplaced, Unclosed};
+        !matches!(self.state, Misplaced | Unclosed | CarriageReturns)
     }
 
     /// The last field named `key`.

@@ -11,10 +11,13 @@ pub fn parse(source: &Source) -> Option<Frontmatter> {
     let text = source.text.as_str();
     let start = after_bom(text);
     let Some(body_start) = after_opening(text, start) else {
-        let start = after_preamble(text, start);
-        let block = block(source, start, after_opening(text, start)?);
-        return starts_with_key(source, &block)
-            .then_some(Frontmatter { state: FrontmatterState::Misplaced, ..block });
+        let (state, block) = if text[start..].starts_with("---\r") {
+            (FrontmatterState::CarriageReturns, block(source, start, start + 4))
+        } else {
+            let start = after_preamble(text, start);
+            (FrontmatterState::Misplaced, block(source, start, after_opening(text, start)?))
+        };
+        return starts_with_key(source, &block).then_some(Frontmatter { state, ..block });
     };
     let mut block = block(source, 0, body_start);
     if block.span.end == block.body.end {

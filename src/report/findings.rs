@@ -46,9 +46,8 @@ pub fn report(report: &Report, screen: &Screen, explain: bool) -> String {
             paint(GOOD, if summary.baselined > 0 { "No new findings" } else { "No findings" });
     }
     let mut closing = match summary.files {
-        0 if report.findings.is_empty() => {
-            format!("No instruction files found for {}.\n", screen.path(&report.root))
-        }
+        0 if report.findings.is_empty() && report.only.is_empty() => no_files(report, screen),
+        0 => format!("{verdict}. {}", no_files(report, screen)),
         files => format!(
             "{verdict} in {}; {} at launch.\n",
             counted(files, "instruction file"),
@@ -65,7 +64,26 @@ pub fn report(report: &Report, screen: &Screen, explain: bool) -> String {
     if fixable > 0 {
         closing += &paint(DIM, format!("`whyrule --fix` mends {fixable} of them.\n"));
     }
-    findings + &closing
+    findings + &closing + &advice_to_index(report, screen)
+}
+
+/// Says where there are no instruction files.
+pub(super) fn no_files(report: &Report, screen: &Screen) -> String {
+    match &report.only[..] {
+        [] if screen.base.starts_with(&report.root) => "No instruction files found here.\n".into(),
+        [] => format!("No instruction files found in {}/.\n", screen.path(&report.root)),
+        [one] => format!("No agent takes instructions from {}.\n", screen.path(one)),
+        _ => "No agent takes instructions from these paths.\n".into(),
+    }
+}
+
+/// In a folder of repositories, the command that looks into them.
+pub(super) fn advice_to_index(report: &Report, screen: &Screen) -> String {
+    if !report.holds_repositories || !report.only.is_empty() {
+        return String::new();
+    }
+    let folder = screen.path(&report.root);
+    format!("The folder holds repositories; `whyrule index {folder}` checks them all.\n")
 }
 
 /// "N lines load".

@@ -1,10 +1,10 @@
 //! `list` and `context`: the files in load order, and the text that they send.
 
-use super::findings::loads;
+use super::findings::{advice_to_index, loads, no_files};
 use super::table::grid;
 use super::{BOLD, DIM, Screen, paint};
 use crate::agents::Context;
-use crate::engine::{ListedFile, Report};
+use crate::engine::{ListedFile, Report, RuleMode};
 use crate::model::{Agent, Arrival, Cause};
 use crate::store::Table;
 use crate::text::terminal::escape_lines;
@@ -13,7 +13,7 @@ use crate::text::{counted, shorten};
 /// The files under a heading for each arrival; for several agents, as a table.
 pub fn files(report: &Report, screen: &Screen) -> String {
     if report.files.is_empty() {
-        return format!("No instruction files found for {}.\n", screen.path(&report.root));
+        return no_files(report, screen) + &advice_to_index(report, screen);
     }
     let lead = report.files[0].agent;
     if report.files.iter().any(|file| file.agent != lead) {
@@ -41,12 +41,12 @@ pub fn files(report: &Report, screen: &Screen) -> String {
                 _ => counted(file.lines, "line"),
             };
             text +=
-                format!("  {name:width$}  {}", paint(DIM, format!("{:12}  {size}", file.scope)))
+                format!("  {name:width$}  {}", paint(DIM, format!("{:12}  {size}", label(file))))
                     .trim_end();
             text += "\n";
-            for note in
-                [about_rule(file), file.reason.clone(), elsewhere(file)].into_iter().flatten()
-            {
+            // The reason of an on-demand rule quotes its patterns.
+            let about = about_rule(file, file.arrival != Arrival::OnDemand);
+            for note in [about, file.reason.clone(), elsewhere(file)].into_iter().flatten() {
                 text += &paint(DIM, screen.wrapped(&note, "      "));
             }
         }
@@ -57,6 +57,7 @@ pub fn files(report: &Report, screen: &Screen) -> String {
         loads(report.summary.lines_at_launch),
         report.summary.bytes_at_launch
     ) + &sources(&report.files[0], screen)
+        + &advice_to_index(report, screen)
 }
 
 /// A row for each file and a column for each agent.
@@ -87,26 +88,41 @@ fn table(report: &Report, lead: Agent, screen: &Screen) -> String {
     });
     rows.push(["bytes at launch".to_owned()].into_iter().chain(bytes).map(Into::into).collect());
     let columns = ["file"].into_iter().chain(agents().map(Agent::as_str)).map(Into::into).collect();
-    let rules = files.iter().filter_map(|file| {
-        Some(
-            screen.wrapped(&format!("{}: {}", screen.path(&file.real_path), about_rule(file)?), ""),
-        )
-    });
+    let rules =
+        files.iter().filter_map(|file| {
+            Some(screen.wrapped(
+                &format!("{}: {}", screen.path(&file.real_path), about_rule(file, true)?),
+                "",
+            ))
+        });
     grid(&Table { columns, rows, ..Table::default() }, screen)
         + &rules.collect::<String>()
         + &sources(&report.files[0], screen)
         + &paint(DIM, "`whyrule list --agent NAME` gives the order and the reasons.\n")
 }
 
-/// A rule's mode, patterns and description.
-fn about_rule(file: &ListedFile) -> Option<String> {
-    let globs = if file.globs.is_empty() {
-        String::new()
-    } else {
-        format!(" ({})", shorten(&file.globs.join(", "), 400))
+/// Where a file comes from; or, if it only just fails to be the agent's own, what stops it.
+fn label(file: &ListedFile) -> String {
+    match file.cause {
+        Some(cause) if file.scope == "foreign" => cause.as_str().replace('_', " "),
+        _ => file.scope.into(),
+    }
+}
+
+/// What a rule's frontmatter asks for, and its description.
+fn about_rule(file: &ListedFile, with_patterns: bool) -> Option<String> {
+    let mode = match file.mode? {
+        RuleMode::Always => Some("marked to always apply".into()),
+        RuleMode::PathScoped if with_patterns => {
+            Some(format!("path-scoped rule ({})", shorten(&file.globs.join(", "), 400)))
+        }
+        _ => None,
     };
-    let description = file.description.as_ref().map_or(String::new(), |text| format!(": {text}"));
-    Some(format!("{} rule{globs}{description}", file.mode?))
+    match (mode, &file.description) {
+        (Some(mode), Some(description)) => Some(format!("{mode}: {description}")),
+        (None, Some(description)) => Some(format!("described as: {description}")),
+        (mode, None) => mode,
+    }
 }
 
 /// The other agents that get a file which this one does not.
@@ -122,20 +138,22 @@ fn elsewhere(file: &ListedFile) -> Option<String> {
 
 /// Which of the modelled agents are recorded and which only documented, unless there is just Claude Code.
 fn sources(file: &ListedFile, screen: &Screen) -> String {
-    let sentences = [(true, "Recorded from the real program"), (false, "From documentation only")]
-        .map(|(recorded, source)| {
-            let titles: Vec<_> = file
-                .agents
-                .iter()
-                .filter(|one| one.recorded == recorded)
-                .map(|one| one.agent.title())
-                .collect();
-            if titles.is_empty() {
-                String::new()
-            } else {
-                format!("{source}: {}. ", titles.join(", "))
-            }
-        });
+    let sentences =
+        [(true, "Modelled on the real program"), (false, "Modelled on documentation only")].map(
+            |(recorded, source)| {
+                let titles: Vec<_> = file
+                    .agents
+                    .iter()
+                    .filter(|one| one.recorded == recorded)
+                    .map(|one| one.agent.title())
+                    .collect();
+                if titles.is_empty() {
+                    String::new()
+                } else {
+                    format!("{source}: {}. ", titles.join(", "))
+                }
+            },
+        );
     if file.agents.iter().all(|one| one.agent == Agent::Claude) {
         return String::new();
     }

@@ -1,15 +1,22 @@
 //! Rows and columns as a table, JSON or CSV, and the description of the views.
 
-use comfy_table::{CellAlignment, ContentArrangement, presets};
+use comfy_table::{CellAlignment, ColumnConstraint, ContentArrangement, Width, presets};
 use serde_json::Value;
+use textwrap::core::display_width;
 
 use super::{BOLD, DIM, Screen, paint};
 use crate::store::{Table, ViewDoc};
 use crate::text::counted;
 use crate::text::terminal::escape;
 
-/// A table that fits the terminal, with numbers to the right.
+/// A table that fits the terminal, with numbers to the right; or a block for each row if none can.
 pub fn grid(table: &Table, screen: &Screen) -> String {
+    let least = if screen.width.is_some() { least_widths(table) } else { Vec::new() };
+    // Each column has a border, and the last one has two.
+    let needed = least.iter().sum::<usize>() + least.len() + 1;
+    if let Some(width) = screen.width.filter(|&width| needed > width) {
+        return blocks(table, width);
+    }
     let mut grid = comfy_table::Table::new();
     grid.load_style(presets::UTF8_FULL_CONDENSED).force_no_tty();
     if let Some(width) = screen.width {
@@ -19,11 +26,49 @@ pub fn grid(table: &Table, screen: &Screen) -> String {
     grid.set_header(table.columns.iter().map(|name| escape(name)));
     grid.add_rows(table.rows.iter().map(|row| row.iter().map(cell)));
     for (index, column) in grid.column_iter_mut().enumerate() {
+        if let Some(&least) = least.get(index) {
+            let least = Width::Fixed(least.try_into().unwrap_or(u16::MAX));
+            column.set_constraint(ColumnConstraint::LowerBoundary(least));
+        }
         if table.rows.iter().all(|row| !row[index].is_string()) {
             column.set_cell_alignment(CellAlignment::Right);
         }
     }
     format!("{grid}\n")
+}
+
+/// The widths, with padding, that keep the first column whole and every word of the others.
+fn least_widths(table: &Table) -> Vec<usize> {
+    let least = |(index, name): (usize, &String)| {
+        let texts = table.rows.iter().map(|row| cell(&row[index])).chain([escape(name).into()]);
+        let widths = texts.map(|text| match index {
+            0 => display_width(&text),
+            _ => text.split(' ').map(display_width).max().unwrap_or(0),
+        });
+        widths.max().unwrap_or(0) + 2
+    };
+    table.columns.iter().enumerate().map(least).collect()
+}
+
+/// Each row as a block, with a line for each value that is not null.
+fn blocks(table: &Table, width: usize) -> String {
+    let names: Vec<_> = table.columns.iter().map(|name| escape(name)).collect();
+    let longest = names.iter().map(|name| display_width(name)).max().unwrap_or(0).min(width / 3);
+    let margin = " ".repeat(longest + 2);
+    let line = |(name, value): (&std::borrow::Cow<str>, &Value)| {
+        let label = format!("{name:longest$}  ");
+        let options = textwrap::Options::new(width)
+            .initial_indent(&label)
+            .subsequent_indent(&margin)
+            .word_splitter(textwrap::WordSplitter::NoHyphenation)
+            .break_words(false);
+        textwrap::fill(&cell(value), options) + "\n"
+    };
+    let block = |row: &Vec<Value>| {
+        let values = names.iter().zip(row).filter(|(_, value)| !value.is_null());
+        values.map(line).collect::<String>() + "\n"
+    };
+    table.rows.iter().map(block).collect()
 }
 
 /// The result of a query, for a person.

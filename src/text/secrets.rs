@@ -154,10 +154,18 @@ fn is_placeholder(value: &str) -> bool {
 
 /// Whether `value` switches between digits, capitals and small letters as only generated text does.
 fn looks_random(value: &str) -> bool {
+    switches_often(value, 5)
+}
+
+/// Whether `value` has such a switch for every `stride` of its letters and digits.
+fn switches_often(value: &str, stride: usize) -> bool {
     let classes = value.bytes().filter(u8::is_ascii_alphanumeric);
     let classes: Vec<_> = classes.map(|b| (b.is_ascii_digit(), b.is_ascii_uppercase())).collect();
     let switches = classes.windows(2).filter(|pair| pair[0] != pair[1]).count();
-    switches >= 4 && switches * 5 >= classes.len() && has_digit(value) && !is_placeholder(value)
+    switches >= 4
+        && switches * stride >= classes.len()
+        && has_digit(value)
+        && !is_placeholder(value)
 }
 
 fn has_digit(value: &str) -> bool {
@@ -258,7 +266,9 @@ fn assigned_value(text: &str, token: &Range<usize>) -> Option<Secret> {
     (is_plausible && !is_code && !is_wordy_placeholder).then(|| Secret {
         span: start..start + value.len(),
         kind: UNKNOWN_KIND,
-        certain: value.len() >= 16 && looks_random(value),
+        // A short value must switch more often than `TestPass123!` does.
+        certain: value.len() >= 12
+            && if value.len() < 16 { switches_often(value, 2) } else { looks_random(value) },
     })
 }
 

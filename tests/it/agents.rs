@@ -245,7 +245,7 @@ fn list_has_each_file_once_unless_agents_are_named() {
     let table = sandbox.run(&["list", "--agent", "all"]).stdout;
     let row = table.lines().find(|line| line.contains("CLAUDE.md")).unwrap();
     assert_eq!(row.matches("at launch").count(), 4, "{table}");
-    assert!(table.contains("From documentation only: Cursor, Copilot."), "{table}");
+    assert!(table.contains("Modelled on documentation only: Cursor, Copilot."), "{table}");
     sandbox.run(&["index"]);
     assert_eq!(
         sandbox.json(&["sql", "SELECT agent, arrival FROM instructions WHERE name = 'notes.md'"]),

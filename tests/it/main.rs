@@ -11,6 +11,7 @@ mod conformance;
 mod delivery;
 mod docs;
 mod events;
+mod first_run;
 mod fixes;
 mod fleet;
 mod history;

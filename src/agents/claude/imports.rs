@@ -14,6 +14,7 @@ use crate::parse::claude_markdown::{
 };
 use crate::parse::import_attempts::{Attempt, Reading, attempts, extension, is_document};
 use crate::text::secrets::redact;
+use crate::workspace::Workspace;
 
 impl Session<'_> {
     /// The imports of `load`. Targets that nothing else leads to are added to the ledger as lost.
@@ -129,7 +130,8 @@ impl Importer<'_> {
         Import {
             cause: cause.filter(|_| outcome == Outcome::Refused),
             in_code: self.body.scan.obstacle_at(span.start).is_some(),
-            path_like: probe.is_file() || reads_as_path(&written.path, probe.is_folder()),
+            path_like: probe.is_file()
+                || reads_as_path(self.session.workspace, &written.path, &probe.real),
             ..self.import(span, &written.path, outcome)
         }
     }
@@ -246,8 +248,9 @@ impl Importer<'_> {
     }
 }
 
-/// Whether `@path` was meant as a file, and not as a package, handle, decorator or import alias.
-pub fn reads_as_path(path: &str, is_folder: bool) -> bool {
+/// Whether `@path`, which leads to `target`, was meant as a file, and not as a package, handle,
+/// decorator or import alias.
+pub fn reads_as_path(workspace: &Workspace, path: &str, target: &Path) -> bool {
     const COMMON: [&str; 12] =
         ["json", "yaml", "yml", "toml", "py", "ts", "tsx", "js", "rs", "go", "sh", "sql"];
     let path = path.trim_end_matches(|c: char| !c.is_alphanumeric() && c != '/');
@@ -255,9 +258,16 @@ pub fn reads_as_path(path: &str, is_folder: bool) -> bool {
     let is_anchored = ["./", "../", "~/"].iter().any(|start| path.starts_with(start));
     let has_folder = path.contains('/') && !path.starts_with('/');
     let is_importable = extension(path).is_some() && skipped_extension(Path::new(path)).is_none();
+    let is_folder = |path: &Path| workspace.probe(path).is_folder();
+    // Scoped packages have names such as `@solana/web3.js`.
+    let is_package = || {
+        matches!(extension(path), Some("js" | "css"))
+            && path.matches('/').count() == 1
+            && !target.parent().is_some_and(is_folder)
+    };
     is_document(path)
         || is_anchored
         || path == "README"
-        || (has_folder && (is_folder || is_importable))
+        || (has_folder && (is_folder(target) || is_importable && !is_package()))
         || (is_code && !path.starts_with('/') && !path.ends_with(".js"))
 }

@@ -54,7 +54,8 @@ impl Session<'_> {
                 cause: step.cause.filter(|_| step.outcome == Outcome::Refused),
                 in_code: is_quoted(step.span.start),
                 path_like: probe.is_file()
-                    || (!path.contains("://") && reads_as_path(path, probe.is_folder())),
+                    || (!path.contains("://")
+                        && reads_as_path(self.reader.workspace, path, &step.target)),
                 ..self.reader.import(load, source, step.span.clone(), &step.target, step.outcome)
             });
         }

@@ -23,7 +23,8 @@ WITH pairs AS MATERIALIZED (
     FROM claim_pairs WHERE set_apart < 2
       AND agent IN (SELECT agent FROM agents WHERE recorded OR position = 1)
 ), found AS MATERIALIZED (
-    SELECT path, line, other_path, other_name, other_line, other_text, iif(is_named AND key <> 'spaces', key, 'value') AS setting, max(shared)
+    SELECT path, line, other_path, other_name, other_line, other_text,
+           CASE WHEN key = 'spaces' THEN 'the indent' WHEN is_named THEN 'the ' || key ELSE 'a value' END AS setting, max(shared)
     FROM pairs
     WHERE CASE
         WHEN kind IN ('action', 'consent', 'preference') THEN false
@@ -38,13 +39,16 @@ WITH pairs AS MATERIALIZED (
         END
       AND :overlap <= 1.0 * (is_named + shared) / (is_named + shared + own + other_own)
                       * iif(is_limited OR (own AND other_own), 0.4, 1) * iif(is_one_file, 0.6, 1)
-      -- "Use X, never Y" against "use Y" is one fault, and CONFLICT001 reports it.
+      -- "Use X, never Y" against "use Y" is one fault, and so is "X over Y" against "Y over X".
+      -- CONFLICT001 reports those.
       AND (path, line, other_path, other_line) NOT IN (
           SELECT path, line, other_path, other_line FROM pairs
-          WHERE kind = 'action' AND iif(stance = 'forbid', own, other_own) = 0 AND NOT (is_soft OR other_is_soft)
-            AND :overlap <= 3.0 * shared / (3 * shared + own + other_own) * iif(is_one_file, iif(set_apart, 0.5, 0.58), 1))
+          WHERE NOT (is_soft OR other_is_soft) AND :overlap <= CASE
+              WHEN kind = 'preference' THEN (2.0 + shared) / (2 + shared + own + other_own) * iif(own AND other_own, 0.4, 1)
+              WHEN kind = 'action' AND iif(stance = 'forbid', own, other_own) = 0 THEN 3.0 * shared / (3 * shared + own + other_own)
+              END * iif(is_one_file, iif(set_apart, 0.5, 0.58), 1))
     GROUP BY path, line
 )
 SELECT path, line, other_path || ':' || other_line AS related,
-       format('this gives another %s than %s:%d, which says "%!.120s%s"', setting, other_name, other_line, other_text, iif(length(other_text) > 120, '…', '')) AS message
+       format('this disagrees on %s with %s:%d, which says "%!.120s%s"', setting, other_name, other_line, other_text, iif(length(other_text) > 120, '…', '')) AS message
 FROM found

@@ -4,6 +4,7 @@
 -- mechanic: Any `@name` after white space is tried as a file. In Claude Code that is harmless until a
 --   file of that name appears. Gemini CLI replaces the name with an error comment, which is a warning.
 -- fix: Put it in backticks.
+-- limits: `@scope/name.js` and `@scope/name.css` count as packages unless `scope` is a folder.
 -- evidence: Recording imports/blocks; Gemini CLI recording import/mention-is-rewritten.
 -- needs: import WHERE NOT path_like
 -- before CLAUDE.md:

@@ -6,7 +6,8 @@
 --   unclosed fence.
 -- fix: Put the import on a line of its own, with an empty line before it.
 -- limits: An `@path` in a code span, a closed fence or a comment is taken to be quoted on purpose.
---   Silent where the file arrives by another route.
+--   Silent where the file arrives by another route. A gitignored or private file is seldom meant to
+--   load, and only a note.
 -- evidence: Recordings imports/opening-punctuation, imports/trailing-punctuation-other-files,
 --   imports/spaces, imports/html-block and imports/unclosed-fence.
 -- needs: import WHERE obstacle <> 'quoted'
@@ -16,15 +17,20 @@
 --   Indent with tabs.
 -- after CLAUDE.md:
 --   Follow the style guide in @style.md.
-SELECT path, line, written AS subject, iif(obstacle = 'indented' OR external, 'warning', 'error') AS severity,
+WITH overlooked AS (
+    SELECT *, ignored OR (NOT external AND NOT EXISTS (
+        SELECT 1 FROM files t WHERE t.file_id = target_id AND t.text_id IS NOT NULL)) AS is_private
+    FROM imports
+    WHERE agent = 'claude' AND outcome = 'overlooked' AND obstacle NOT IN ('quoted', 'link_as_text')
+      AND arrival <> 'never' AND coalesce(target_arrival, 'never') = 'never'
+)
+SELECT path, line, written AS subject,
+       CASE WHEN is_private THEN 'note' WHEN obstacle = 'indented' OR external THEN 'warning' ELSE 'error' END AS severity,
        '`' || written || '` does not import ' || replace(target, (SELECT start || '/' FROM repos), '') || ': ' || explanation AS message,
-       CASE WHEN suggestion IS NOT NULL THEN 'Write `' || suggestion || '`.'
+       CASE WHEN is_private THEN 'Put it in backticks, so that no later edit sends this file to the model.'
+            WHEN suggestion IS NOT NULL THEN 'Write `' || suggestion || '`.'
             WHEN obstacle = 'unclosed_fence' THEN 'Close the fence.'
             WHEN obstacle = 'emphasis' THEN 'Make the import a list item, where emphasis does not hide it.' END AS fix,
-       -- Making a private file load is no safe fix.
-       iif(EXISTS (SELECT 1 FROM files t WHERE t.file_id = target_id AND t.text_id IS NOT NULL) AND NOT ignored AND NOT external,
-           suggestion, NULL) AS replacement,
+       iif(is_private OR external, NULL, suggestion) AS replacement,
        target AS whole_file
-FROM imports
-WHERE agent = 'claude' AND outcome = 'overlooked' AND obstacle NOT IN ('quoted', 'link_as_text')
-  AND arrival <> 'never' AND coalesce(target_arrival, 'never') = 'never'
+FROM overlooked

@@ -34,7 +34,11 @@ lost AS (
     WHERE l.agent = 'claude' AND l.role = 'rule' AND l.found_as <> l.path AND instr(l.path, l.repo || '/') = 1
       AND iif(is_started_below, l.cause = 'linked_outside', l.level = 'project' AND l.arrival <> 'never')
     UNION ALL
-    SELECT 3, s.path, min(s.line), NULL, s.path, 'the excludes, deny rules and hooks of .claude/settings.json'
+    SELECT 3, s.path, min(s.line), NULL, s.path,
+           'the ' || CASE max(s.key = 'claudeMdExcludes') || max(s.key = 'permissions.deny') || max(s.key LIKE 'hooks.%')
+               WHEN '100' THEN 'excludes' WHEN '010' THEN 'deny rules' WHEN '001' THEN 'hooks'
+               WHEN '110' THEN 'excludes and deny rules' WHEN '101' THEN 'excludes and hooks'
+               WHEN '011' THEN 'deny rules and hooks' ELSE 'excludes, deny rules and hooks' END || ' of .claude/settings.json'
     FROM site, settings s JOIN settings_files f USING (repo, agent, path)
     WHERE s.agent = 'claude' AND s.layer = 'project' AND f.is_read <> is_started_below
       AND (s.key IN ('claudeMdExcludes', 'permissions.deny') OR s.key LIKE 'hooks.%') AND s.value NOT LIKE '%whyrule hook%'
@@ -44,5 +48,8 @@ SELECT path, line, subject, iif(is_started_below, 'error', 'note') AS severity,
        'an agent started in ' || folder || ' loses '
            || (SELECT group_concat(what, ', ') FROM (SELECT DISTINCT what FROM lost ORDER BY rank, line LIMIT 4))
            || iif((SELECT count(DISTINCT what) FROM lost) > 4, ', and more', '') AS message,
+       CASE WHEN rank = 3 THEN 'Start the agent in the root, or repeat these settings in ' || folder || '/.claude/settings.json.'
+            WHEN 3 IN (SELECT rank FROM lost) THEN 'Start the agent in the root. Or put the text into the root''s CLAUDE.md, and repeat the settings in '
+                || folder || '/.claude/settings.json.' END AS fix,
        iif(is_started_below, (SELECT json_group_array(target) FROM lost WHERE rank < 3), NULL) AS whole_file
 FROM site, (SELECT * FROM lost ORDER BY rank, path, line LIMIT 1)

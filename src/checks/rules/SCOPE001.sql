@@ -22,7 +22,11 @@
 SELECT path, min(line) AS line, pattern AS subject,
        name || ' never loads, because ' || iif(count(*) = 1, '`' || pattern || '` matches no file',
                                                'none of its ' || count(*) || ' patterns matches a file') AS message,
-       'This would match: `' || (SELECT suggestion FROM scopes o WHERE o.file_id = s.file_id AND suggestion IS NOT NULL) || '`.' AS fix,
+       -- A suggestion that keeps none of the pattern's folders is only a guess.
+       (SELECT iif(near GLOB '*/[*][*]/*' AND near NOT GLOB '*/*/*/*' AND instr(dead, top) = 0,
+                   'Files of this kind are under ' || top || '. If the rule is about those, write `', 'This would match: `') || near || '`.'
+        FROM (SELECT pattern AS dead, suggestion AS near, substr(suggestion, 1, instr(suggestion, '/')) AS top
+              FROM scopes o WHERE o.file_id = s.file_id AND suggestion IS NOT NULL)) AS fix,
        path AS whole_file
 FROM scopes s
 WHERE agent = 'claude' AND cause = 'no_match' AND level NOT IN ('user', 'managed') AND instr(path, repo || '/') = 1

@@ -1,7 +1,7 @@
 //! Reads each manifest of a project at most once, with the files that it includes.
 
 use std::cell::RefCell;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -9,6 +9,8 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::tree::{Tree, join, split, upwards};
 use crate::parse::manifests::make::Variables;
 use crate::parse::manifests::{Format, Include, Manifest, fits};
+use crate::text::secrets::redact;
+use crate::text::shorten;
 
 /// Includes past this many are taken to define anything.
 const MOST_INCLUDES: usize = 200;
@@ -20,7 +22,8 @@ pub struct Loaded {
     /// Its folder in the project.
     pub folder: String,
     pub manifest: Manifest,
-    pub is_broken: bool,
+    /// Why it could not be read, if it could not.
+    pub fault: Option<String>,
 }
 
 type Cache<K, V> = RefCell<FxHashMap<K, V>>;
@@ -64,11 +67,21 @@ impl<'a> Manifests<'a> {
             Rc::new(Loaded {
                 path,
                 folder,
-                is_broken: manifest.is_none(),
+                fault: manifest.as_ref().err().cloned(),
                 manifest: manifest.unwrap_or_default(),
             })
         };
         self.by_path.borrow_mut().entry((format, file.to_owned())).or_insert_with(load).clone()
+    }
+
+    /// Says why the manifest at `path`, which a command needs, could not be read.
+    pub fn report_fault(&self, path: &Path) {
+        let known = self.by_path.borrow();
+        let mut faults = known.values().filter(|loaded| loaded.path == path);
+        if let Some(cause) = faults.find_map(|loaded| loaded.fault.as_ref()?.lines().next()) {
+            let cause = shorten(&redact(cause), 200);
+            self.tree.workspace.report(path, format!("its commands were not checked: {cause}"));
+        }
     }
 
     fn file_in(&self, format: Format, folder: &str) -> Option<String> {
@@ -76,11 +89,14 @@ impl<'a> Manifests<'a> {
         files.find(|file| self.tree.has(file))
     }
 
-    fn read(&self, format: Format, file: &str) -> Option<Manifest> {
+    fn read(&self, format: Format, file: &str) -> Result<Manifest, String> {
         let workspace = self.tree.workspace;
         let real = workspace.probe(&workspace.root().join(file)).real;
         // A link must not turn the names in somebody's other files into suggestions.
-        real.starts_with(workspace.root()).then(|| format.parse(&workspace.text(&real)?).ok())?
+        if !real.starts_with(workspace.root()) {
+            return Err("it is a link that leads out of the project".into());
+        }
+        format.parse(&workspace.text(&real).ok_or("it cannot be read")?)
     }
 
     fn with_includes(&self, format: Format, file: &str, mut whole: Manifest) -> Manifest {
@@ -105,8 +121,9 @@ impl<'a> Manifests<'a> {
                     if seen.len() <= MOST_INCLUDES && !seen.insert((file.clone(), prefix.clone())) {
                         continue;
                     }
-                    let Some(part) =
-                        (seen.len() <= MOST_INCLUDES).then(|| self.read(format, &file)).flatten()
+                    let Some(part) = (seen.len() <= MOST_INCLUDES)
+                        .then(|| self.read(format, &file).ok())
+                        .flatten()
                     else {
                         is_complete = false;
                         continue;

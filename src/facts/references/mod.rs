@@ -8,8 +8,8 @@ mod tree;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::model::{
-    Anchor, CommandReference, Cue, Document, File, Level, Markup, PathMention, PathReference,
-    References, Resolution, Shape, Survey,
+    Anchor, CommandReference, Cue, Document, Doubt, File, Level, Markup, PathMention,
+    PathReference, References, Resolution, Shape, Survey,
 };
 use crate::parse::manifests::Format;
 use crate::parse::mentions::{MOST_MENTIONS, is_placeholder, source_extension};
@@ -68,11 +68,11 @@ pub fn resolve(workspace: &Workspace, files: &[File], surveys: &[Survey]) -> Ref
         }
         references.paths.append(&mut found);
         references.commands.extend(document.mentions.commands.iter().map(|mention| {
-            CommandReference {
-                file: index,
-                lookup: commands::look_up(&paths, &manifests, mention, &homes),
-                mention: mention.clone(),
+            let lookup = commands::look_up(&paths, &manifests, mention, &homes);
+            if lookup.doubt == Some(Doubt::BrokenManifest) && mention.at.cue.is_none() {
+                lookup.manifest.iter().for_each(|path| manifests.report_fault(path));
             }
+            CommandReference { file: index, lookup, mention: mention.clone() }
         }));
     }
     references
@@ -221,10 +221,11 @@ fn lend_cues(paths: &mut [PathReference]) {
 fn is_made_up(tree: Tree, path: &PathReference) -> bool {
     let (written, target) = (path.mention.path.as_str(), path.found.target.as_str());
     let is_fixed_part_missing = target.split_once("/[").is_some_and(|(fixed, _)| !tree.has(fixed));
-    match path.found.anchor {
-        None => false,
-        Some(Anchor::Parent) => is_placeholder(split(written).1),
-        _ if is_fixed_part_missing => is_placeholder(written.split("/[").next().unwrap_or(written)),
-        _ => is_placeholder(written),
+    let Some(anchor) = path.found.anchor else { return false };
+    let tail = tree.missing_tail(target);
+    match anchor {
+        Anchor::Parent => is_placeholder(split(written).1),
+        _ if is_fixed_part_missing => is_placeholder(tail.split("/[").next().unwrap_or(tail)),
+        _ => is_placeholder(tail),
     }
 }

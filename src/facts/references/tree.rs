@@ -126,6 +126,13 @@ impl<'a> Tree<'a> {
             || self.inventory().entry(path).is_some_and(|entry| entry.kind != EntryKind::File)
     }
 
+    /// What follows the deepest folder of `path` that exists.
+    pub fn missing_tail(self, path: &str) -> &str {
+        let folder =
+            upwards(split(path).0).find(|above| !above.is_empty() && self.is_folder(above));
+        folder.map_or(path, |folder| &path[folder.len() + 1..])
+    }
+
     /// The folders that a reader may be in after `cd path` from one of `folders`.
     pub fn enter(self, folders: &[String], path: &str) -> Vec<String> {
         let entered = folders.iter().filter_map(|folder| join(folder, path));

@@ -236,6 +236,10 @@ fn longest_phrase(lexicon: &Lexicon, pieces: &[Piece], key: &mut String) -> Opti
 fn code<'a>(text: &'a str, found: &mut Vec<Token<'a>>, key: &mut String) {
     let name =
         text[..text.floor_char_boundary(LONGEST_CODE)].trim_end_matches(['(', ')', '!', '/']);
+    if let Some(function) = function_named_like_a_word(text) {
+        let term = format!("{}()", function.to_ascii_lowercase());
+        return found.push(Token { is_code: true, ..token(Class::Noun, term.into(), text) });
+    }
     let mut words: Vec<_> =
         name.split([' ', '-']).filter(|word| !word.is_empty()).map(Piece::Word).collect();
     words.extend(text.ends_with('/').then_some(Piece::Word("directory")));
@@ -258,6 +262,13 @@ fn code<'a>(text: &'a str, found: &mut Vec<Token<'a>>, key: &mut String) {
     base_form(key, 0);
     let is_number = name.parse::<u32>().is_ok();
     push(if is_number { Class::Number } else { Class::Noun }, key.clone().into());
+}
+
+/// The name in a call such as `Date()`, which is not about what the same word means in prose.
+fn function_named_like_a_word(code: &str) -> Option<&str> {
+    let name = code.strip_suffix("()")?.trim_start_matches('.');
+    let rest = name.strip_prefix(|first: char| first.is_ascii_alphabetic())?;
+    rest.bytes().all(|letter| letter.is_ascii_lowercase()).then_some(name)
 }
 
 /// Whether all that follows a subcommand is flags, placeholders or a requirements file.

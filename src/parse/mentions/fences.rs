@@ -1,6 +1,6 @@
 //! The commands and diagrams in one fence.
 
-use super::programs::{commands_in, inputs, makes_files};
+use super::programs::{commands_in, inputs, makes_files, starts_runner};
 use super::wording::{Cues, Wording};
 use super::{Finder, Setting, about, names, trees};
 use crate::model::{CommandMention, Cue, Instruction, Markup, Mention, Stance};
@@ -9,6 +9,8 @@ use crate::text::{WordList, is_among};
 pub static SHELLS: WordList = WordList::new(
     "sh bash zsh fish shell console terminal shell-session powershell pwsh ps1 cmd bat",
 );
+/// Fences in which only a line with a prompt is a command, if any has one.
+static CONSOLES: WordList = WordList::new("console terminal shell-session");
 pub static PLAIN: WordList = WordList::new("text txt plaintext plain tree");
 /// Of the `cd`s in a fence, and of the commands that make files, only the last few count.
 const REMEMBERED: usize = 8;
@@ -66,7 +68,7 @@ impl Finder<'_> {
             self.tree(&lines, &places, &setting, is_drawn);
         }
         if !is_drawn {
-            self.script(&lines, &places, &mut setting, is_shell);
+            self.script(&lines, &places, &mut setting, language);
         }
     }
 
@@ -97,11 +99,15 @@ impl Finder<'_> {
         lines: &[&str],
         places: &[(u32, u32)],
         setting: &mut Setting,
-        is_shell: bool,
+        language: &str,
     ) {
+        let is_shell = SHELLS.has(language);
         let lines: Vec<_> =
             lines.iter().map(|line| line.trim_start_matches(['>', ' ', '\t'])).collect();
-        let has_prompts = lines.iter().any(|line| line.starts_with("$ "));
+        let is_prompted = |line: &&str| line.starts_with("$ ");
+        let is_transcript = CONSOLES.has(language) && lines.iter().any(is_prompted);
+        let first = lines.iter().find(|line| !line.is_empty() && !line.starts_with('#'));
+        let may_have_output = first.is_some_and(is_prompted);
         let (intro, mut above) = (setting.cues, Cues::default());
         let (mut session, mut next) = (Session::default(), 0);
         while let Some(line) = lines.get(next).filter(|_| self.found.count() < super::MOST_MENTIONS)
@@ -124,7 +130,8 @@ impl Finder<'_> {
                 next += lines[next..].iter().take_while(|line| line.trim() != end).count() + 1;
                 session.makers.push(text.clone());
             }
-            if !has_prompts || line.starts_with("$ ") {
+            let is_output = is_transcript || may_have_output && !starts_runner(line);
+            if is_prompted(line) || !is_output {
                 let beside = text.split_once(" #").map(|(_, comment)| comment_cues(comment));
                 setting.cues = intro | above | beside.unwrap_or_default();
                 let at = setting.mention(places[at], "", Markup::Fence);

@@ -41,6 +41,16 @@ pub fn may_be_command(text: &str, is_shell: bool) -> bool {
         || first.starts_with("./") && has_arguments
 }
 
+/// Whether `line` starts a runner, and is not its output, such as `npm ERR!` or `yarn run v1.22.0`.
+pub fn starts_runner(line: &str) -> bool {
+    let is_output = |word: &str| {
+        is_among(word, "ERR! WARN warn error notice")
+            || word.strip_prefix('v').is_some_and(|rest| rest.starts_with(char::is_numeric))
+    };
+    let mut words = line.split_whitespace();
+    words.next().is_some_and(|first| RUNNERS.has(first)) && !words.take(2).any(is_output)
+}
+
 pub fn is_known(program: &str) -> bool {
     program.starts_with("python3.")
         || [&RUNNERS, &INTERPRETERS, &READERS, &OTHER_PROGRAMS].iter().any(|list| list.has(program))

@@ -56,7 +56,7 @@ impl Call<'_> {
         let missing = Lookup::missing(need, name);
         if let Some(loaded) = holding(|loaded| &loaded.manifest.commands) {
             Lookup::found(need, name).in_manifest(loaded)
-        } else if let Some(loaded) = manifests.iter().find(|loaded| loaded.is_broken) {
+        } else if let Some(loaded) = manifests.iter().find(|loaded| loaded.fault.is_some()) {
             missing.doubting(Doubt::BrokenManifest).in_manifest(loaded)
         } else if let Some(loaded) = holding(|loaded| &loaded.manifest.computed) {
             missing.doubting(Doubt::Computed).in_manifest(loaded)
@@ -85,8 +85,9 @@ impl Call<'_> {
             return Ok(selected);
         }
         let missing = Lookup::missing(Need::Package, name);
-        let broken =
-            all.iter().find(|loaded| loaded.is_broken && aside(loaded.folder.as_ref()).is_none());
+        let broken = all
+            .iter()
+            .find(|loaded| loaded.fault.is_some() && aside(loaded.folder.as_ref()).is_none());
         Err(match (broken, all.first()) {
             (Some(broken), _) => missing.doubting(Doubt::BrokenManifest).in_manifest(broken),
             (_, Some(first)) => self.suggesting(

@@ -100,7 +100,9 @@ impl Call<'_> {
                 let is_foreign = found.suggestion.is_none()
                     && !is_usual
                     && self.tree.enter(&self.folders, top).is_empty();
-                Lookup { suggestion: found.suggestion, ..missing }
+                // A folder that exists has no made-up name.
+                let doubt = Lookup::missing(need, self.tree.missing_tail(&found.target)).doubt;
+                Lookup { suggestion: found.suggestion, doubt, ..missing }
                     .doubting(is_foreign.then_some(Doubt::UnknownFolder))
             }
         }
