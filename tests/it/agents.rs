@@ -155,7 +155,8 @@ fn text_that_one_agent_loads_is_checked_for_stale_paths_and_contradictions() {
     for file in ["GEMINI.md", "api/AGENTS.override.md", ".github/copilot-instructions.md"] {
         let expected =
             [format!("CONFLICT001 warning {file}:2"), format!("ENFORCE004 warning {file}:3")];
-        assert_eq!(faults(&Sandbox::with(&[(file, text), ("src/a.ts", "")]), &[]), expected);
+        let lead: &[&str] = if file.contains("copilot") { &["--agent", "copilot"] } else { &[] };
+        assert_eq!(faults(&Sandbox::with(&[(file, text), ("src/a.ts", "")]), lead), expected);
     }
 }
 

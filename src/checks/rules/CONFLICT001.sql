@@ -4,12 +4,12 @@
 -- mechanic: Memory files are joined, and none overrides another. Given two orders that cannot both be
 --   obeyed, the model picks one, and not the same one each time.
 -- fix: Delete one of the two, or say in each when it applies.
---   Text that only Cursor or Copilot loads is compared only when that agent leads.
 -- evidence: Claude Code's memory documentation: files are concatenated, and of two contradicting rules
 --   Claude may pick either.
 -- limits: It compares words, and knows only the synonyms in its vocabulary. It leaves alone an order with a
 --   stated exception, a ban that is narrower than the order, and orders under headings that set them apart.
 --   `--overlap` sets how alike the two subjects must be.
+--   Text that only Cursor or Copilot loads is compared only when that agent leads.
 -- needs: claim_pair
 -- before CLAUDE.md:
 --   - Add a docstring to every public function.

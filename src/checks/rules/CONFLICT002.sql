@@ -4,12 +4,12 @@
 -- mechanic: Memory files are joined, and none overrides another. The model sees both values, and nothing
 --   tells it which one counts.
 -- fix: Keep one value, or say in each instruction where it applies.
---   Text that only Cursor or Copilot loads is compared only when that agent leads.
 -- evidence: Claude Code's memory documentation: files are concatenated, and of two contradicting rules
 --   Claude may pick either.
 -- limits: Tools and styles clash only within the families of its vocabulary. A value for one language,
 --   platform or part of the project is taken to refine a general one. `--overlap` sets how alike the two
 --   subjects must be.
+--   Text that only Cursor or Copilot loads is compared only when that agent leads.
 -- needs: claim_pair
 -- before CLAUDE.md:
 --   - Maximum line length is 100 characters.
