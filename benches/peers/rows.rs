@@ -203,6 +203,12 @@ impl<'a> Bench<'a> {
         }
         time("hook, unrelated file", &|tool, project| edit(tool, project, "src/file0.ts"));
         time("hook, memory file", &|tool, project| edit(tool, project, "CLAUDE.md"));
+        time("MCP, start and one `why`", &|tool, project| {
+            tool.feed(project, &["mcp"], &mcp_call("why", json!({ "text": "alwys use pnpm" }))).time
+        });
+        time("MCP, start and one `check`", &|tool, project| {
+            tool.feed(project, &["mcp"], &mcp_call("check", json!({}))).time
+        });
         let in_process = |call: fn(&Whyrule, &View)| {
             move |tool: &Tool, project: &Path| {
                 let (whyrule, view) =
@@ -243,6 +249,17 @@ fn row(work: &str, ours: Duration, peer: &str, theirs: Duration) {
         shown(theirs),
         theirs.div_duration_f64(ours)
     );
+}
+
+/// All that a client says to call one tool.
+fn mcp_call(name: &str, arguments: serde_json::Value) -> String {
+    let hello = json!({ "protocolVersion": "2025-06-18", "capabilities": {}, "clientInfo": { "name": "bench", "version": "0" } });
+    let messages = [
+        json!({ "jsonrpc": "2.0", "id": 1, "method": "initialize", "params": hello }),
+        json!({ "jsonrpc": "2.0", "method": "notifications/initialized" }),
+        json!({ "jsonrpc": "2.0", "id": 2, "method": "tools/call", "params": { "name": name, "arguments": arguments } }),
+    ];
+    messages.map(|message| format!("{message}\n")).concat()
 }
 
 fn indexed(folder: &Path) -> Tool {

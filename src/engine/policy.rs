@@ -131,9 +131,18 @@ impl Policy {
             .filter(|load| quiet.contains(load.path.as_path()));
         quiet.extend(links.map(|load| load.found_as.as_path()).collect::<Vec<_>>());
         let suppressions = suppressions_of(workspace, snapshot, &self.catalogue);
+        // Whoever starts in an excluded folder wants to hear about it.
+        let starts_in_excluded = self.exclude.as_ref().is_some_and(|set| {
+            let start = snapshot
+                .start
+                .strip_prefix(&snapshot.root)
+                .ok()
+                .filter(|start| !start.as_os_str().is_empty());
+            start.is_some_and(|start| set.matched_path_or_any_parents(start, true).is_ignore())
+        });
         let is_silenced = |rule: &str, path: &Path, line| {
             quiet.contains(path)
-                || covers(&self.exclude, path)
+                || (!starts_in_excluded && covers(&self.exclude, path))
                 || suppressions
                     .get(path)
                     .is_some_and(|all| all.iter().any(|one| one.covers(rule, line)))

@@ -14,6 +14,7 @@ fn the_configuration_sets_severities_and_excludes() {
     );
     assert_eq!(sandbox.briefly(&[]), ["IMPORT001 warning CLAUDE.md:1"]);
     assert_eq!(sandbox.run(&[]).code, 0);
+    assert!(sandbox.briefly(&["old/a"]).contains(&"IMPORT001 warning old/a/CLAUDE.md:1".into()));
     sandbox.write(".whyrule.toml", "fail-on = \"never\"\n");
     assert_eq!((sandbox.run(&[]).code, sandbox.run(&["--fail-on", "error"]).code), (0, 1));
 }
