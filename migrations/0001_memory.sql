@@ -13,7 +13,8 @@ CREATE TABLE repo (
     start      TEXT NOT NULL,
     remote     TEXT,
     package    TEXT,
-    indexed_at TEXT NOT NULL
+    indexed_at TEXT NOT NULL,
+    identity   TEXT NOT NULL  -- equal for the clones and worktrees of one repository
 );
 
 CREATE TABLE agent (
@@ -92,7 +93,10 @@ CREATE TABLE file (
     level   TEXT NOT NULL,
     aside   TEXT,
     bytes   INTEGER,
-    text_id INTEGER REFERENCES text
+    text_id INTEGER REFERENCES text,
+    personal INTEGER NOT NULL,
+    denied  INTEGER NOT NULL,
+    shared  INTEGER AS (NOT personal AND NOT denied)
 );
 CREATE INDEX file_by_repo ON file (repo_id, path);
 CREATE INDEX file_by_text ON file (text_id);
@@ -115,7 +119,6 @@ CREATE TABLE load (
     hops          INTEGER NOT NULL,
     sent_lines    INTEGER NOT NULL,
     sent_bytes    INTEGER NOT NULL,
-    denied        INTEGER NOT NULL,
     can_arrive    INTEGER AS (arrival <> 'never' OR cause = 'other_start'),
     PRIMARY KEY (file_id, agent)
 ) WITHOUT ROWID;
@@ -190,6 +193,7 @@ CREATE TABLE settings_file (
     is_read    INTEGER NOT NULL,
     fault      TEXT,
     fault_line INTEGER,
+    personal   INTEGER NOT NULL,
     PRIMARY KEY (repo_id, agent, path)
 ) WITHOUT ROWID;
 

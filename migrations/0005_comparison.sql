@@ -1,3 +1,4 @@
+-- Store only: a check sees one repository, so a rule that reads these views is broken.
 -- Everything here is derived from the texts, by `index` and by whatever reads these views.
 
 CREATE TABLE sketch (
@@ -27,17 +28,16 @@ CREATE TABLE variant (
 CREATE VIEW compared_files AS
 SELECT f.id AS file_id, r.root AS repo, f.path, f.name, f.text_id
 FROM file f JOIN repo r ON r.id = f.repo_id
-WHERE f.level IN ('project', 'nested') AND f.aside IS NULL AND f.text_id IS NOT NULL AND instr(f.path, r.root) = 1
-  AND EXISTS (SELECT 1 FROM prose WHERE file_id = f.id)
-  AND NOT EXISTS (SELECT 1 FROM load WHERE file_id = f.id AND (role = 'local' OR cause = 'denied'));
+WHERE f.level IN ('project', 'nested') AND f.aside IS NULL AND f.text_id IS NOT NULL AND f.shared
+  AND EXISTS (SELECT 1 FROM prose WHERE file_id = f.id);
 
 -- One row for each kind of rule that has a name, or is in more than one repository.
 --   kind: its name, or an id for a kind that was found by similarity
---   repos: how many repositories have a rule of it
+--   repos: how many repositories have a rule of it; the clones and worktrees of one count once
 --   is_common: at least one repository in five has, and at least two
 --   example: its most usual wording
 CREATE VIEW kinds AS
-SELECT k.kind, k.about, k.repos, k.repos > 1 AND k.repos * 5 >= (SELECT count(*) FROM repo) AS is_common, i.text AS example
+SELECT k.kind, k.about, k.repos, k.repos > 1 AND k.repos * 5 >= (SELECT count(DISTINCT identity) FROM repo) AS is_common, i.text AS example
 FROM kind k LEFT JOIN item i USING (text_id, ordinal);
 
 -- One row for each rule of each compared file.

@@ -8,8 +8,8 @@ use indicatif::{ProgressBar, ProgressStyle};
 
 use super::Outcome;
 use super::console::Console;
-use crate::engine::{IndexProgress, Whyrule};
-use crate::model::Result;
+use crate::engine::{Forgotten, IndexProgress, Whyrule};
+use crate::model::{Error, Result};
 use crate::report::{index, table};
 use crate::store::Limits;
 use crate::text::counted;
@@ -33,20 +33,7 @@ pub struct Index {
 impl Index {
     pub fn run(self, whyrule: &Whyrule, console: &Console) -> Result<Outcome> {
         if !self.forget.is_empty() {
-            let forgotten = self
-                .forget
-                .iter()
-                .map(|root| whyrule.forget(root))
-                .collect::<Result<Vec<_>>>()?
-                .concat();
-            let names: Vec<_> = forgotten.iter().map(|root| root.to_string_lossy()).collect();
-            match self.json {
-                true => console.print_json(&serde_json::json!({ "forgotten": names })),
-                false => {
-                    console.print(&format!("Forgot {}.\n", counted(names.len(), "repository")))
-                }
-            }?;
-            return Ok(Outcome::Success);
+            return self.forget(whyrule, console);
         }
         let roots = if self.roots.is_empty() { vec![".".into()] } else { self.roots };
         let style = ProgressStyle::with_template("Indexing {bar:30} {pos}/{len} {wide_msg}");
@@ -67,6 +54,31 @@ impl Index {
             false => console.print(&index::summary(&summary?, started.elapsed(), &console.screen)),
         }?;
         Ok(Outcome::Success)
+    }
+
+    fn forget(&self, whyrule: &Whyrule, console: &Console) -> Result<Outcome> {
+        let Forgotten { repos, conversations, unknown } = whyrule.forget(&self.forget)?;
+        if unknown.len() < self.forget.len() {
+            let names: Vec<_> = repos.iter().map(|root| root.to_string_lossy()).collect();
+            let mut said = counted(names.len(), "repository");
+            if conversations > 0 {
+                said +=
+                    &format!(" and the deliveries of {}", counted(conversations, "conversation"));
+            }
+            let json = serde_json::json!({ "forgotten": names, "conversations": conversations });
+            match self.json {
+                true => console.print_json(&json),
+                false => console.print(&format!("Forgot {said}.\n")),
+            }?;
+        }
+        if unknown.is_empty() {
+            return Ok(Outcome::Success);
+        }
+        let unknown: Vec<_> = unknown.iter().map(|root| console.screen.path(root)).collect();
+        Err(Error::Usage(format!(
+            "no repository at or under {} is in the store",
+            unknown.join(" or ")
+        )))
     }
 }
 

@@ -8,8 +8,8 @@ use strum::VariantArray;
 
 use super::{Answer, CheckOptions, Report, View, WhyOptions, Whyrule};
 use crate::agents::Context;
-use crate::model::{Agent, Error, Finding, Level, Load, Result, Role};
-use crate::store::{Limits, Patience, Table};
+use crate::model::{Agent, Error, Finding, Level, Load, Result, Role, Snapshot};
+use crate::store::{self, Limits, Patience, Table};
 
 /// An index as seen by an agent that started in one folder.
 #[derive(Debug)]
@@ -88,12 +88,16 @@ impl Confined {
             if site.is_project {
                 self.whyrule.refresh(database, &site.root)?;
             }
+            super::compare::update_for(database, query)?;
             let root = Some(site.root.as_path()).filter(|_| !self.sees_all);
             let denied = denied.iter().cloned().chain(database.denied_files()?).collect::<Vec<_>>();
             if root.is_none() && denied.is_empty() {
                 return database.query(query, limits);
             }
-            database.excerpt(query, root, &denied, limits.time)?.query(query, limits)
+            database
+                .excerpt(query, root, &denied, limits.time)?
+                .query(query, limits)
+                .map_err(explain_absence)
         })
     }
 
@@ -116,16 +120,16 @@ impl Confined {
     fn denied(&self) -> Result<Denied> {
         let site = self.whyrule.site(&self.start)?;
         let view = View { agents: Agent::VARIANTS.to_vec(), ..View::of(&self.start) };
-        let surveys = self.whyrule.analyse(&site, &view, &Default::default())?.snapshot.surveys;
+        let snapshot = self.whyrule.analyse(&site, &view, &Default::default())?.snapshot;
         // Nor is another agent's reach beyond the project a way to read what lies there.
         let is_beyond = |load: &Load| {
             load.role == Role::Foreign
                 && load.level != Level::User
                 && !load.path.starts_with(&site.root)
         };
-        let loads = surveys.iter().flat_map(|survey| &survey.loads).filter(|load| load.is_denied);
-        let beyond = surveys[0].loads.iter().filter(|load| is_beyond(load));
-        let mut denied: Denied = loads.chain(beyond).map(|load| load.path.clone()).collect();
+        let beyond = snapshot.surveys[0].loads.iter().filter(|load| is_beyond(load));
+        let mut denied = denied_in(&snapshot);
+        denied.extend(beyond.map(|load| load.path.clone()));
         if self.sees_all {
             denied.extend(
                 self.whyrule.with_database(Patience::Wait, |database| database.denied_files())?,
@@ -135,8 +139,26 @@ impl Confined {
     }
 }
 
+/// Says why a view is missing from the copy of one project's rows.
+fn explain_absence(error: Error) -> Error {
+    let Error::Sql(message) = &error else { return error };
+    let Some(rest) = message.strip_prefix("no such table: ") else { return error };
+    let name = rest.trim_start_matches("main.").split(' ').next().unwrap_or_default();
+    if !store::views().is_ok_and(|all| all.iter().any(|view| view.name.eq_ignore_ascii_case(name)))
+    {
+        return error;
+    }
+    Error::Sql(format!("`{name}` is about every indexed repository; `whyrule mcp --all` serves it"))
+}
+
+/// The files that a deny rule keeps from the model.
+pub(super) fn denied_in(snapshot: &Snapshot) -> Denied {
+    let denied = snapshot.files.iter().filter(|file| file.privacy.is_denied);
+    denied.map(|file| file.path.clone()).collect()
+}
+
 /// Of the findings in a denied file, only those that say why it does not load stay, without its lines.
-fn withhold(findings: &mut Vec<Finding>, denied: &Denied) {
+pub(super) fn withhold(findings: &mut Vec<Finding>, denied: &Denied) {
     let touches = |finding: &Finding| {
         finding
             .related

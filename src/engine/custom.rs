@@ -81,12 +81,9 @@ impl Trial<'_> {
         database.insert_findings(database.insert(self.snapshot)?, self.known)?;
         let mut hidden = FxHashSet::default();
         if !is_own {
-            database.withhold_private(|_, paths| ignored(self.workspace, paths))?;
-            for file in &self.snapshot.files {
-                if !database.holds_file(&file.path)? {
-                    hidden.insert(file.path.clone());
-                }
-            }
+            database.withhold_private()?;
+            let private = self.snapshot.files.iter().filter(|file| !file.privacy.is_shared());
+            hidden.extend(private.map(|file| file.path.clone()));
         }
         Ok((database, hidden))
     }
@@ -114,12 +111,6 @@ impl Trial<'_> {
         }
         Ok(())
     }
-}
-
-/// Those of `paths` that lie in the project and that git ignores.
-pub fn ignored(workspace: &Workspace, mut paths: Vec<PathBuf>) -> Vec<PathBuf> {
-    paths.retain(|path| path.starts_with(workspace.root()) && workspace.is_ignored(path, false));
-    paths
 }
 
 /// The faults that show without any project.

@@ -70,7 +70,7 @@ impl Whyrule {
                 let mut drift: Vec<_> =
                     families.map(|rows| Drift::of(rows, database)).collect::<Result<_>>()?;
                 drift.sort_by_key(|drift| (drift.unit, Reverse(drift.repos), drift.tied));
-                Ok(DriftReport { repos: database.roots()?.len(), drift })
+                Ok(DriftReport { repos: database.compared_repos()?, drift })
             })
         })
     }
@@ -102,7 +102,7 @@ impl Drift {
         let majority = variants.remove(0);
         Ok(Self {
             unit: rows[0].unit,
-            repos: rows.iter().map(|row| &row.at.repo).collect::<FxHashSet<_>>().len(),
+            repos: rows.iter().map(|row| &row.identity).collect::<FxHashSet<_>>().len(),
             tied: variants.iter().any(|variant| variant.repos == majority.repos),
             majority,
             variants,

@@ -8,11 +8,12 @@ use rustc_hash::FxHashMap;
 use serde_json::{Map, Value};
 use tempfile::NamedTempFile;
 
-use super::{Whyrule, custom, real};
+use super::{Whyrule, real};
 use crate::model::{Error, Result};
+use crate::store::overview::{CHECKOUTS, FILE_KEYS, STAMP};
 use crate::store::{ColumnType, Database, Patience, TypedView};
 use crate::text::remote;
-use crate::workspace::Workspace;
+use crate::workspace::with_slashes;
 
 /// Columns with one of these endings hold a repository's own words, which stay as they are.
 const VERBATIM: &[&str] =
@@ -71,10 +72,7 @@ impl Whyrule {
         let is_wanted = |root: &Path| roots.binary_search_by(|one| one.as_path().cmp(root)).is_ok();
         database.keep_repos(|root| options.roots.is_empty() || is_wanted(root))?;
         if !options.private {
-            let ignored = |root: &Path, paths| {
-                custom::ignored(&Workspace::new(root, &self.environment), paths)
-            };
-            for table in database.withhold_private(ignored)? {
+            for table in database.withhold_private()? {
                 self.note([self.store_problem(format!(
                     "its table `{table}` may be personal, and is left out"
                 ))]);
@@ -88,7 +86,7 @@ impl Whyrule {
             checkouts: BTreeMap::new(),
             roots_of_files: FxHashMap::default(),
             hashes_of_texts: FxHashMap::default(),
-            home: self.environment.home().map(|home| format!("{}/", home.display())),
+            home: self.environment.home().map(|home| format!("{}/", with_slashes(home))),
             _file: file,
         };
         extract.learn_keys()?;
@@ -103,21 +101,18 @@ impl Extract {
     fn learn_keys(&mut self) -> Result<()> {
         let text = |value: &Value| value.as_str().unwrap_or_default().to_owned();
         let (database, mut store) = (&self.database, String::new());
-        let sql = "SELECT id, lower(hex(randomblob(8))), strftime('%FT%TZ') FROM store";
-        database.stream(sql, &[], |_, row| {
+        database.stream(STAMP, &[], |_, row| {
             [store, self.shard, self.made_at] = [0, 1, 2].map(|column| text(&row[column]));
             Ok(())
         })?;
-        database.stream("SELECT id, root, remote FROM repo", &[], |_, row| {
+        database.stream(CHECKOUTS, &[], |_, row| {
             let (root, remote) = (text(&row[1]), row[2].as_str().and_then(remote::key));
             let place = shortened(&root, self.home.as_deref(), "~/");
             let key = remote.clone().unwrap_or_else(|| format!("{store}:{place}"));
             self.checkouts.insert(root, Checkout { id: row[0].clone(), key, remote });
             Ok(())
         })?;
-        let sql =
-            "SELECT file_id, repo, text_id, hash FROM files LEFT JOIN text ON text.id = text_id";
-        database.stream(sql, &[], |_, row| {
+        database.stream(FILE_KEYS, &[], |_, row| {
             self.roots_of_files.extend(row[0].as_i64().map(|id| (id, text(&row[1]))));
             self.hashes_of_texts.extend(row[2].as_i64().map(|id| (id, row[3].clone())));
             Ok(())

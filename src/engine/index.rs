@@ -7,8 +7,8 @@ use std::sync::Mutex;
 use rayon::prelude::*;
 use serde::Serialize;
 
-use super::{Whyrule, real};
-use crate::model::{Error, Problem, Result};
+use super::Whyrule;
+use crate::model::{Problem, Result};
 use crate::search;
 use crate::store::{Database, Patience, RepoSummary};
 use crate::workspace::lock;
@@ -157,48 +157,5 @@ impl Whyrule {
             projects::under(folder, DEPTH_IN_IGNORED_FOLDERS, is_repository, &mut Vec::new())
         });
         Ok((has_changed, inner.collect()))
-    }
-
-    /// Purges the repositories at or under `root` from the store and the search index. Returns their paths.
-    pub fn forget(&self, root: &Path) -> Result<Vec<PathBuf>> {
-        // The folder may be long gone.
-        let root = real(root)
-            .or_else(|_| std::path::absolute(root).map_err(|error| Error::at(root, error)))?;
-        let root = path_clean::clean(root);
-        self.forget_conversations(&root)?;
-        self.with_database(Patience::Wait, |database| {
-            let location = self.location()?;
-            location
-                .markers()
-                .into_iter()
-                .filter(|marker| marker.root.starts_with(&root))
-                .for_each(|marker| marker.clear());
-            let mut forgotten = database.roots()?;
-            forgotten.retain(|stored| stored.starts_with(&root));
-            // The history of a repository that is gone outlives its index.
-            for past in
-                database.pasts(None)?.into_iter().filter(|past| past.root().starts_with(&root))
-            {
-                if !forgotten.iter().any(|stored| stored == past.root()) {
-                    forgotten.push(past.root().to_owned());
-                }
-                past.forget()?;
-            }
-            if forgotten.is_empty() {
-                return Err(Error::at(
-                    &root,
-                    "no repository at or under this path is in the store",
-                ));
-            }
-            forgotten
-                .iter()
-                .inspect(|stored| location.unwatch(stored))
-                .try_for_each(|stored| database.remove(stored))?;
-            let _one_search_writer = location.lock("search", Patience::Wait)?;
-            search::rebuild(database, &location.search_folder())?;
-            super::compare::update(database)?;
-            database.scrub()?;
-            Ok(forgotten)
-        })
     }
 }

@@ -5,35 +5,7 @@ use serde_json::{Value, json};
 
 use super::Extract;
 use crate::model::Result;
-
-const SUMMARY: &str = "
-    SELECT name, indexed_at, files, errors, warnings, notes,
-           (SELECT json_group_array(DISTINCT agent) FROM loads WHERE repo = ?1 AND arrival <> 'never') AS agents,
-           (SELECT json_group_object(rule, n) FROM
-               (SELECT rule, count(*) AS n FROM findings WHERE repo = ?1 GROUP BY rule)) AS rules,
-           (SELECT coalesce(max(n), 0) FROM
-               (SELECT sum(sent_bytes) AS n FROM loads WHERE repo = ?1 AND arrival = 'launch' GROUP BY agent)) AS launch,
-           (SELECT json_group_array(DISTINCT lower(hex(hash))) FROM files JOIN text ON text.id = text_id WHERE repo = ?1) AS texts
-    FROM repos WHERE repo = ?1";
-
-const DETAILS: &[(&str, &str)] = &[
-    ("agents", "SELECT agent, title FROM agents WHERE repo = ?1 ORDER BY position"),
-    (
-        "loads",
-        "SELECT agent, path, text_id, arrival, reason, hops, sent_lines, sent_bytes FROM loads WHERE repo = ?1 ORDER BY position",
-    ),
-    ("losses", "SELECT agent, path, line, end_line, reason FROM losses WHERE repo = ?1 ORDER BY line"),
-    (
-        "imports",
-        "SELECT agent, path, line, written, target, outcome, coalesce(explanation, cause) AS why, arrival FROM imports
-         WHERE repo = ?1 AND (path_like OR outcome <> 'missing') AND obstacle IS NOT 'quoted' ORDER BY path, line",
-    ),
-    (
-        "lost",
-        "SELECT g.agent, path, ordinal FROM files JOIN lost_item g USING (file_id) WHERE repo = ?1",
-    ),
-    ("findings", "SELECT rule, severity, path, line, message, fix FROM findings WHERE repo = ?1"),
-];
+use crate::store::overview::{DETAILS, SUMMARY, TEXTS};
 
 impl Extract {
     /// Hands each repository's details and each distinct text to `take`, with an id.
@@ -62,9 +34,7 @@ impl Extract {
             let details = DETAILS.iter().map(|(name, sql)| Ok((*name, self.objects(sql, root)?)));
             take(&format!("repo-{number}"), details.collect::<Result<_>>()?)?;
         }
-        let sql = "SELECT hash, (SELECT json_group_array(json_array(line, end_line, kind, text))
-                                 FROM item WHERE text_id = t.id) FROM text t";
-        self.database.stream(sql, &[], |_, row| {
+        self.database.stream(TEXTS, &[], |_, row| {
             let [hash, items] = [0, 1].map(|column| row[column].as_str().unwrap_or_default());
             take(&format!("text-{hash}"), serde_json::from_str(items).unwrap_or_default())
         })?;

@@ -22,7 +22,7 @@ const KINDS_TRIED: u32 = 2_000;
 pub struct Profile {
     /// The files that were read.
     pub files: Vec<String>,
-    /// How many repositories are indexed.
+    /// How many repositories are indexed. The clones and worktrees of one count once.
     pub repos: usize,
     /// Whether those are enough to compare with.
     pub compared: bool,
@@ -57,7 +57,7 @@ impl Whyrule {
         let mut books = self.rulebooks(&root, &files)?;
         let (repos, mut missing) = self.with_database(Patience::Wait, |database| {
             self.catch_up(database, Some(&root))?;
-            let repos = database.roots()?.len();
+            let repos = database.compared_repos()?;
             if repos < FEWEST_REPOS_TO_COMPARE {
                 return Ok((repos, Vec::new()));
             }
@@ -97,7 +97,10 @@ impl Whyrule {
         let root = self.project_root(&path)?;
         let files = self.main_files(&root);
         if files.is_empty() {
-            return Err(Error::at(root, "it has no instruction file; name the file to read"));
+            return Err(Error::at(
+                root,
+                "it has no instruction file that it shares; name the file to read",
+            ));
         }
         Ok((root, files))
     }

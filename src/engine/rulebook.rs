@@ -70,19 +70,25 @@ impl Whyrule {
     /// the nearest that it has.
     pub(super) fn main_files(&self, root: &Path) -> Vec<PathBuf> {
         let workspace = Workspace::new(root, &self.environment);
-        let mut loads = agents::loader(Agent::Claude).survey(&workspace, root).loads;
+        let surveys = [agents::loader(Agent::Claude).survey(&workspace, root)];
+        let privacies = facts::privacy::of_files(&workspace, &surveys);
+        let mut loads: Vec<_> = surveys[0].loads.iter().collect();
         loads.retain(|load| {
             let is_prose = load.role != Role::Import
                 || load.path.extension().is_some_and(|extension| extension == "md");
             matches!(load.level, Level::Project | Level::Nested)
-                && !matches!(load.role, Role::Local | Role::Setting)
+                && load.role != Role::Setting
                 && load.source.is_some()
-                && load.path.starts_with(root)
+                && privacies[load.path.as_path()].is_shared()
                 && is_prose
         });
         let rank = |load: &Load| (load.level, load.arrival() != Arrival::Launch);
-        let best = loads.iter().map(rank).min();
-        loads.into_iter().filter(|load| Some(rank(load)) == best).map(|load| load.path).collect()
+        let best = loads.iter().copied().map(rank).min();
+        loads
+            .into_iter()
+            .filter(|load| Some(rank(load)) == best)
+            .map(|load| load.path.clone())
+            .collect()
     }
 
     /// Reads the files at these real paths as part of the project at `root`, whether they load or not.

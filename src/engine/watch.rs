@@ -7,6 +7,7 @@ use path_clean::PathClean;
 
 use super::analysis::{Analysis, Overrides};
 use super::baseline::{Baseline, fingerprint};
+use super::confined::{denied_in, withhold};
 use super::{Site, View, Whyrule, real};
 use crate::agents::is_instruction_path;
 use crate::model::{Finding, Result};
@@ -20,7 +21,7 @@ use crate::workspace::is_manifest;
 pub struct Alert {
     /// The folder that the agent started in.
     pub start: PathBuf,
-    /// The findings that the project's baseline does not hold.
+    /// The findings that the project's baseline does not hold, without the text of denied files.
     pub findings: Vec<Finding>,
 }
 
@@ -31,7 +32,7 @@ impl Whyrule {
         if !site.is_project {
             return Ok(Alert::default());
         }
-        alert(&site, self.analyse_and_store(&site, self.open_at_once().as_ref())?.findings)
+        alert(&site, self.analyse_and_store(&site, self.open_at_once().as_ref())?)
     }
 
     /// The findings that concern `file`, which an agent started in `start` has just written.
@@ -74,8 +75,8 @@ impl Whyrule {
         let former = stored.and_then(|database| database.findings(&site.root).ok());
         let former: Option<Vec<_>> =
             former.map(|all| all.iter().map(|one| fingerprint(one, &site.root)).collect());
-        let mut findings = self.analyse_and_store(&site, database.as_ref())?.findings;
-        findings.retain(|finding| {
+        let mut analysis = self.analyse_and_store(&site, database.as_ref())?;
+        analysis.findings.retain(|finding| {
             let concerns_file =
                 [&written, &target].iter().any(|path| finding.concerns(path, 1..=u32::MAX));
             former.as_ref().map_or(concerns_file, |former| {
@@ -84,7 +85,7 @@ impl Whyrule {
                     && !former.contains(&fingerprint(finding, &site.root))
             })
         });
-        alert(&site, findings)
+        alert(&site, analysis)
     }
 
     fn open_at_once(&self) -> Option<Database> {
@@ -137,8 +138,9 @@ impl Whyrule {
     }
 }
 
-fn alert(site: &Site, mut findings: Vec<Finding>) -> Result<Alert> {
+fn alert(site: &Site, Analysis { mut findings, snapshot, .. }: Analysis) -> Result<Alert> {
     // A broken baseline hides nothing.
     let _ = Baseline::Project.subtract(&site.root, &mut findings);
+    withhold(&mut findings, &denied_in(&snapshot));
     Ok(Alert { start: site.start.clone(), findings })
 }

@@ -16,7 +16,7 @@ use crate::search::{self, Among};
 use crate::store::{Database, Occurrence, Patience, StoredEvent, Symbol};
 use crate::text::words::words;
 
-const DEFAULT_WORDINGS: usize = 8;
+pub(super) const DEFAULT_WORDINGS: usize = 8;
 /// Somebody who asks in one package seldom means another package's instruction.
 const SHARE_OUTSIDE_START: f32 = 0.8;
 /// With this many texts outside the search index, adding them is cheaper than covering them each time.

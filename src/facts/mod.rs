@@ -7,6 +7,7 @@ mod import_targets;
 mod likeness;
 mod lockfiles;
 mod near_patterns;
+pub mod privacy;
 mod reach;
 mod references;
 mod scopes;
@@ -33,11 +34,19 @@ pub fn gather(
         import_targets::suggest(workspace, start, &mut survey.imports);
     }
     let files = files(workspace, start, &surveys, documents);
+    let checkout = Checkout::around(workspace, workspace.root());
+    let remote = checkout.as_ref().and_then(|checkout| checkout.remote(workspace));
+    let own = checkout.as_ref().filter(|checkout| checkout.root == workspace.root());
+    let identity =
+        own.and(remote.as_deref()).and_then(crate::text::remote::key).unwrap_or_else(|| {
+            own.map_or(workspace.root(), |checkout| &checkout.main_root).to_string_lossy().into()
+        });
     Snapshot {
         root: workspace.root().to_owned(),
         start: start.to_owned(),
-        remote: Checkout::around(workspace, workspace.root())
-            .and_then(|checkout| checkout.remote(workspace)),
+        remote,
+        identity,
+        personal_settings: privacy::personal_settings(workspace, &surveys),
         package: package(workspace),
         references: references::resolve(workspace, &files, &surveys),
         claims: claims::gather(workspace, &files, &surveys),
@@ -71,6 +80,7 @@ fn files(
         Some((source, cuts))
     });
     let contents = documents.parse_all(texts.collect());
+    let privacies = privacy::of_files(workspace, surveys);
     let files = routes.iter().zip(contents).map(|(loads, content)| {
         let first = loads[0];
         if content
@@ -89,6 +99,7 @@ fn files(
             name: workspace.name(&first.path),
             level: first.level,
             aside: if is_own { None } else { set_aside(workspace, start, &first.found_as) },
+            privacy: privacies[first.path.as_path()],
             content,
         }
     });

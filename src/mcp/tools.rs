@@ -14,7 +14,8 @@ use crate::report::table;
 use crate::store::Limits;
 
 const MOST_ROWS: usize = 200;
-const SQL_LIMITS: Limits = Limits { time: Some(Duration::from_secs(3)), rows: Some(MOST_ROWS) };
+const SQL_LIMITS: Limits =
+    Limits { time: Some(Duration::from_secs(3)), rows: Some(MOST_ROWS), bytes: Some(64 << 20) };
 const MOST_WORDINGS: usize = 50;
 
 /// Every tool. `sees_all` offers `why` across repositories.

@@ -14,6 +14,10 @@ pub struct Snapshot {
     pub start: PathBuf,
     /// The address of its `origin` remote, without credentials.
     pub remote: Option<String>,
+    /// What all checkouts of one repository have in common: the remote, or else the main checkout's path.
+    pub identity: String,
+    /// The settings files that are one person's or one machine's.
+    pub personal_settings: Vec<PathBuf>,
     /// A package folder below the root, relative to it, if the project is a monorepo.
     pub package: Option<String>,
     /// Every file that an agent loads or was meant to.
@@ -49,8 +53,26 @@ pub struct File {
     pub level: Level,
     /// Why its findings stay quiet.
     pub aside: Option<Aside>,
+    /// Who may see it.
+    pub privacy: Privacy,
     /// Its text and what that says, unless it is unreadable or must not be kept.
     pub content: Option<Content>,
+}
+
+/// Who may see a file.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct Privacy {
+    /// It is not the repository's: outside it, gitignored, local, the user's, or imported only by private files.
+    pub is_personal: bool,
+    /// A `Read` deny rule keeps it from the model.
+    pub is_denied: bool,
+}
+
+impl Privacy {
+    /// Whether its text may be passed on.
+    pub fn is_shared(self) -> bool {
+        !self.is_personal && !self.is_denied
+    }
 }
 
 /// A text and its parse.

@@ -37,6 +37,8 @@ pub struct DriftRow {
     pub repos: u32,
     pub likeness: f64,
     pub at: Spot,
+    /// Equal for the clones and worktrees of one repository.
+    pub identity: String,
     pub text_id: i64,
     pub text: Option<String>,
 }
@@ -57,7 +59,9 @@ pub struct Spot {
 impl Database {
     /// The texts of the compared files, in the order of the first path of each.
     pub fn compared_texts(&self) -> Result<Vec<ComparedText>> {
-        let sql = "SELECT text_id, dense_rank() OVER (ORDER BY repo) FROM compared_files ORDER BY repo, path";
+        let sql = "SELECT text_id, dense_rank() OVER (ORDER BY checkout) FROM compared_files
+                   JOIN (SELECT root AS repo, min(root) OVER (PARTITION BY identity) AS checkout FROM repo) USING (repo)
+                   ORDER BY checkout, repo, path";
         let (mut texts, mut places) = (Vec::new(), FxHashMap::default());
         for (id, repo) in self.rows(sql, [], |row| Ok((row.get(0)?, row.get(1)?)))? {
             let place = *places.entry(id).or_insert_with(|| {
@@ -68,6 +72,12 @@ impl Database {
             repos.extend((repos.last() != Some(&repo)).then_some(repo));
         }
         Ok(texts)
+    }
+
+    /// How many repositories are compared. The clones and worktrees of one count once.
+    pub fn compared_repos(&self) -> Result<usize> {
+        let count = self.value::<u32>("SELECT count(DISTINCT identity) FROM repo", [])?;
+        Ok(count.unwrap_or(0) as usize)
     }
 
     /// The compared files, by path.
@@ -244,11 +254,12 @@ impl Database {
         let sql = "SELECT kind, repo, path, line FROM (
                        SELECT r.kind, k.repos, repo, min(path) AS path, r.line, row_number() OVER (
                            PARTITION BY r.kind
-                           ORDER BY count(DISTINCT repo) DESC, lead_in <> '' OR r.text LIKE '%:', instr(r.text, '`') > 0,
+                           ORDER BY count(DISTINCT identity) DESC, lead_in <> '' OR r.text LIKE '%:', instr(r.text, '`') > 0,
                                     abs(length(r.text) - 50), id) AS rank
                        FROM rule_kinds r CROSS JOIN kinds k USING (kind) CROSS JOIN item USING (text_id, ordinal)
+                       JOIN (SELECT root AS repo, identity FROM repo) USING (repo)
                        WHERE is_common AND r.kind NOT IN ('layout', 'overview', 'further-reading') GROUP BY r.kind, id
-                       HAVING count(DISTINCT repo) > 1
+                       HAVING count(DISTINCT identity) > 1
                            OR EXISTS (SELECT 1 FROM cue WHERE (text_id, kind, ordinal) = (r.text_id, 'order', r.ordinal)))
                    WHERE rank <= ?1 ORDER BY repos DESC, kind, rank";
         self.rows(sql, [most], |row| Ok((row.get(0)?, spot(row)?)))
@@ -256,7 +267,8 @@ impl Database {
 
     /// Every copy that has drifted: family by family, version by version, the majority first.
     pub fn drift(&self) -> Result<Vec<DriftRow>> {
-        let sql = "SELECT * FROM drift ORDER BY unit, majority, is_majority DESC, repos DESC, version, path, line";
+        let sql = "SELECT * FROM drift JOIN (SELECT root AS repo, identity FROM repo) USING (repo)
+                   ORDER BY unit, majority, is_majority DESC, repos DESC, version, path, line";
         self.rows(sql, [], |row| {
             Ok(DriftRow {
                 unit: spelt(row, "unit")?,
@@ -265,6 +277,7 @@ impl Database {
                 repos: row.get("repos")?,
                 likeness: row.get("likeness")?,
                 at: spot(row)?,
+                identity: row.get("identity")?,
                 text_id: row.get("text_id")?,
                 text: row.get("text")?,
             })

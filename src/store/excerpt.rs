@@ -16,12 +16,13 @@ const WITHOUT_TEXT: &[&str] = &["repos", "loads", "settings", "settings_files"];
 impl Database {
     /// The files that an agent's deny rules keep from it.
     pub fn denied_files(&self) -> Result<Vec<PathBuf>> {
-        let sql = "SELECT DISTINCT path FROM load JOIN file ON id = file_id WHERE denied";
+        let sql = "SELECT DISTINCT path FROM file WHERE denied";
         self.rows(sql, [], |row| row.get::<_, String>(0).map(Into::into))
     }
 
     /// A database with a table for each view that `query` names. It has the rows of the repository
-    /// at `root`, or of all, except those that could quote a `denied` file.
+    /// at `root`, or of all, except those that could quote a `denied` file. With a `root`, a view
+    /// that does not say whose its rows are has no table.
     pub fn excerpt(
         &mut self,
         query: &str,
@@ -44,18 +45,19 @@ impl Database {
                 self.rows("SELECT name FROM pragma_table_info(?1)", [view], |row| row.get(0))?;
             let (names, places) =
                 (format!("\"{}\"", columns.join("\", \"")), vec!["?"; columns.len()].join(", "));
+            let has = |name: &str| columns.iter().any(|column| column == name);
+            let own = match root {
+                None => "?1 IS NULL",
+                Some(_) if has("repo") => "repo = ?1",
+                Some(_) if has("file_id") => {
+                    "file_id IN (SELECT file_id FROM files WHERE repo = ?1)"
+                }
+                Some(_) => continue,
+            };
             copy.execute(&format!("CREATE TABLE {view} ({names})"), [])?;
             if !is_named(view) {
                 continue;
             }
-            let has = |name: &str| columns.iter().any(|column| column == name);
-            let own = match root {
-                // A view that does not say whose its rows are stays empty.
-                _ if !has("repo") && !has("file_id") => continue,
-                None => "?1 IS NULL",
-                Some(_) if has("repo") => "repo = ?1",
-                Some(_) => "file_id IN (SELECT file_id FROM files WHERE repo = ?1)",
-            };
             let denied = if WITHOUT_TEXT.contains(&view.as_str()) { &[] } else { &denied[..] };
             let is_denied = |value: &ValueRef| {
                 value.as_str().is_ok_and(|text| denied.iter().any(|path| text.contains(&**path)))

@@ -8,7 +8,7 @@ use rusqlite::limits::Limit;
 use rusqlite::types::ValueRef;
 use serde_json::Value;
 
-use super::Database;
+use super::{Database, budget};
 use crate::model::{Error, Result};
 
 /// Far above anything stored, and far below what `zeroblob` could be made to allocate.
@@ -22,6 +22,8 @@ pub struct Limits {
     pub time: Option<Duration>,
     /// How many rows are returned.
     pub rows: Option<usize>,
+    /// How much memory it may take to run, and how much its rows may take.
+    pub bytes: Option<u32>,
 }
 
 /// The result of a query.
@@ -31,7 +33,7 @@ pub struct Table {
     pub columns: Vec<String>,
     /// The rows, each with a value for every column.
     pub rows: Vec<Vec<Value>>,
-    /// Whether the row limit left some out.
+    /// Whether a limit left some out.
     pub truncated: bool,
 }
 
@@ -39,24 +41,46 @@ impl Database {
     /// Runs one `SELECT`.
     pub fn query(&mut self, sql: &str, limits: Limits) -> Result<Table> {
         self.guarded(limits.time, |database| {
-            let mut statement = database.connection.prepare(sql)?;
-            if statement.column_count() == 0 || !statement.readonly() {
-                return Err(Error::Sql(ONLY_READING.into()));
-            }
-            let columns: Vec<String> = statement.column_names().map(Into::into).collect();
-            let mut table = Table { columns, ..Table::default() };
-            let mut rows = statement.query([])?;
-            while let Some(row) = rows.next()? {
-                if Some(table.rows.len()) == limits.rows {
-                    table.truncated = true;
-                    break;
+            let select = || database.select(sql, limits);
+            let Some(bytes) = limits.bytes else { return select() };
+            match budget::within(bytes, select) {
+                None => Err(Error::Sql("the query's memory cannot be bounded here".into())),
+                Some(Err(Error::Database(cause)))
+                    if cause.sqlite_error_code() == Some(ErrorCode::OutOfMemory) =>
+                {
+                    Err(Error::Sql(format!(
+                        "the query was stopped at {} MiB of memory",
+                        bytes >> 20
+                    )))
                 }
-                let values =
-                    (0..table.columns.len()).map(|column| row.get_ref(column).map(to_json));
-                table.rows.push(values.collect::<Result<_, _>>()?);
+                Some(result) => result,
             }
-            Ok(table)
         })
+    }
+
+    fn select(&self, sql: &str, limits: Limits) -> Result<Table> {
+        let mut statement = self.connection.prepare(sql)?;
+        if statement.column_count() == 0 || !statement.readonly() {
+            return Err(Error::Sql(ONLY_READING.into()));
+        }
+        let columns: Vec<String> = statement.column_names().map(Into::into).collect();
+        let (mut table, mut bytes) = (Table { columns, ..Table::default() }, 0);
+        let mut rows = statement.query([])?;
+        while let Some(row) = rows.next()? {
+            let mut values = Vec::with_capacity(table.columns.len());
+            for column in 0..table.columns.len() {
+                let value = to_json(row.get_ref(column)?);
+                bytes += size_of::<Value>() + value.as_str().map_or(0, str::len);
+                if Some(table.rows.len()) == limits.rows
+                    || limits.bytes.is_some_and(|most| bytes > most as usize)
+                {
+                    return Ok(Table { truncated: true, ..table });
+                }
+                values.push(value);
+            }
+            table.rows.push(values);
+        }
+        Ok(table)
     }
 
     /// Runs `work` while the connection can only read, and stops it after `time`.

@@ -11,6 +11,8 @@ mod excerpt;
 mod extract;
 mod guard;
 mod history;
+pub mod overview;
+mod purge;
 mod read;
 mod references;
 mod schema;

@@ -1,12 +1,7 @@
 //! Takes rows out of a scratch database before others see it. That happens in the tables, so every
 //! view is clean, also one that sums rows up or was added later.
 
-use std::path::{Path, PathBuf};
-
-use rusqlite::params;
-
 use super::Database;
-use super::write::text_of;
 use crate::model::Result;
 
 /// Each table that others hang from, parents first, with the column by which they do.
@@ -40,26 +35,9 @@ const PUBLIC_TABLES: &[&str] = &[
 const PRIVATE_TABLES: &[&str] = &["input", "dropped_text", "transcript", "comparison", "kin"];
 
 impl Database {
-    /// Removes user-level, local and outside files, what is said about them, and the events of
-    /// conversations. `ignored` picks from a repository's paths those that git ignores.
-    /// A table that nothing here vouches for is emptied; the names of those are returned.
-    pub fn withhold_private(
-        &self,
-        ignored: impl Fn(&Path, Vec<PathBuf>) -> Vec<PathBuf>,
-    ) -> Result<Vec<String>> {
-        self.connection.execute_batch(
-            "CREATE TEMP TABLE withheld (repo_id INTEGER NOT NULL, path TEXT NOT NULL, PRIMARY KEY (repo_id, path)) WITHOUT ROWID",
-        )?;
-        let repos = self.rows("SELECT id, root FROM repo", [], |row| {
-            Ok((row.get::<_, i64>(0)?, row.get::<_, String>(1)?))
-        })?;
-        for (id, root) in repos {
-            let sql = "SELECT path FROM file WHERE repo_id = ?1 UNION SELECT path FROM settings_file WHERE repo_id = ?1";
-            let paths = self.rows(sql, [id], |row| row.get::<_, String>(0).map(PathBuf::from))?;
-            for path in ignored(Path::new(&root), paths) {
-                self.execute("INSERT INTO withheld VALUES (?1, ?2)", params![id, text_of(&path)])?;
-            }
-        }
+    /// Removes personal files, the text of denied ones, what is said about either, and the events of
+    /// conversations. A table that nothing here vouches for is emptied; the names of those are returned.
+    pub fn withhold_private(&self) -> Result<Vec<String>> {
         self.connection.execute_batch(include_str!("withhold.sql"))?;
 
         let mut unknown = Vec::new();
@@ -76,12 +54,6 @@ impl Database {
         }
         self.drop_orphans()?;
         Ok(unknown)
-    }
-
-    /// Whether any repository has an instruction file at `path`.
-    pub fn holds_file(&self, path: &Path) -> Result<bool> {
-        let sql = "SELECT 1 FROM repo CROSS JOIN file ON repo_id = repo.id WHERE path = ?1 LIMIT 1";
-        Ok(self.value::<i64>(sql, [text_of(path)])?.is_some())
     }
 
     /// Removes every row whose parent is gone. Foreign keys are off in a scratch database.
@@ -127,7 +99,7 @@ mod tests {
         let later = "CREATE TABLE diary (repo_id INTEGER, entry TEXT); INSERT INTO diary VALUES (NULL, 'mine');
                      CREATE TABLE gloss (text_id INTEGER, note TEXT); INSERT INTO gloss VALUES (7, 'mine')";
         database.connection.execute_batch(later).unwrap();
-        assert_eq!(database.withhold_private(|_, _| Vec::new()).unwrap(), ["diary"]);
+        assert_eq!(database.withhold_private().unwrap(), ["diary"]);
         let left = "SELECT entry FROM diary UNION ALL SELECT note FROM gloss";
         assert_eq!(database.value::<String>(left, []).unwrap(), None);
     }

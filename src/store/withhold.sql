@@ -1,22 +1,9 @@
--- Takes what is personal out of a database. `withheld` already holds the paths that git ignores.
+-- Takes what is private out of a database, going by what was decided when it was indexed.
 
-INSERT OR IGNORE INTO withheld
-SELECT f.repo_id, f.path FROM file f JOIN repo r ON r.id = f.repo_id LEFT JOIN load l ON l.file_id = f.id
-WHERE instr(f.path, r.root || '/') <> 1 OR f.level IN ('user', 'managed') OR l.role IN ('local', 'auto_memory')
-   OR lower(f.name) GLOB '*[._-]local.md' OR lower(f.name) GLOB '*.local.*'
-UNION ALL
-SELECT s.repo_id, s.path FROM settings_file s JOIN repo r ON r.id = s.repo_id
-WHERE instr(s.path, r.root || '/') <> 1 OR s.layer <> 'project';
+CREATE TEMP TABLE withheld (repo_id INTEGER NOT NULL, path TEXT NOT NULL, PRIMARY KEY (repo_id, path)) WITHOUT ROWID;
 
--- So is a file that is here only because a personal file imports it.
-WITH RECURSIVE shared (id) AS (
-    SELECT f.id FROM file f JOIN load l ON l.file_id = f.id
-    WHERE l.imported_by IS NULL AND (f.repo_id, f.path) NOT IN withheld
-    UNION
-    SELECT f.id FROM shared s JOIN import i ON i.file_id = s.id JOIN file f ON f.id = i.target_id
-    WHERE (f.repo_id, f.path) NOT IN withheld
-)
-INSERT OR IGNORE INTO withheld SELECT repo_id, path FROM file WHERE id NOT IN shared;
+INSERT INTO withheld
+SELECT repo_id, path FROM file WHERE NOT shared UNION SELECT repo_id, path FROM settings_file WHERE personal;
 
 CREATE TEMP VIEW withheld_file AS
 SELECT f.* FROM withheld w CROSS JOIN file f USING (repo_id, path);
@@ -42,7 +29,7 @@ DELETE FROM finding WHERE EXISTS (
                       WHERE (own.repo_id, own.path) = (finding.repo_id, finding.path) AND instr(j.text, i.text)));
 
 UPDATE load SET culprit = NULL, culprit_line = NULL, detail = NULL,
-                reason = 'a personal or outside file, which is left out here, keeps it from loading'
+                reason = 'a private or outside file, which is left out here, keeps it from loading'
 WHERE ((SELECT repo_id FROM file WHERE id = file_id), culprit) IN withheld;
 
 UPDATE load SET imported_by = NULL WHERE ((SELECT repo_id FROM file WHERE id = file_id), imported_by) IN withheld;
@@ -56,7 +43,13 @@ UPDATE import SET target_id = NULL WHERE target_id IN (SELECT id FROM withheld_f
 DELETE FROM overlap WHERE other_id IN (SELECT id FROM withheld_file);
 DELETE FROM setting WHERE (repo_id, path) IN withheld;
 DELETE FROM settings_file WHERE (repo_id, path) IN withheld;
-DELETE FROM file WHERE (repo_id, path) IN withheld;
+
+-- A denied file of the repository's keeps its loads. A new id cuts it off from every other row.
+CREATE TEMP TABLE shift AS SELECT max(id) AS distance FROM file;
+DELETE FROM file WHERE (repo_id, path) IN withheld AND (personal OR NOT denied);
+UPDATE load SET file_id = file_id + (SELECT distance FROM shift) WHERE file_id IN (SELECT id FROM file WHERE denied);
+UPDATE file SET id = id + (SELECT distance FROM shift), text_id = NULL WHERE denied;
 
 DROP VIEW withheld_file;
 DROP TABLE withheld;
+DROP TABLE shift;

@@ -1,6 +1,7 @@
 //! Puts a project's facts into a database, and takes them out again.
 
-use std::path::Path;
+use std::borrow::Cow;
+use std::path::{MAIN_SEPARATOR, Path, PathBuf};
 use std::time::SystemTime;
 
 use rusqlite::{Transaction, TransactionBehavior, params};
@@ -69,12 +70,6 @@ impl Database {
         self.rows("PRAGMA wal_checkpoint(PASSIVE)", [], |_| Ok(())).map(drop)
     }
 
-    /// Rewrites the file, so that no free page or journal keeps what was removed.
-    pub fn scrub(&self) -> Result<()> {
-        self.connection.execute_batch("VACUUM")?;
-        self.rows("PRAGMA wal_checkpoint(TRUNCATE)", [], |_| Ok(())).map(drop)
-    }
-
     /// Notes that the search index no longer holds these texts.
     pub fn confirm_dropped(&self, texts: &[i64]) -> Result<()> {
         if texts.is_empty() {
@@ -117,13 +112,14 @@ impl Database {
     pub fn insert(&self, snapshot: &Snapshot) -> Result<i64> {
         let name = snapshot.root.file_name().unwrap_or_default().to_string_lossy();
         self.execute(
-            "INSERT INTO repo VALUES (NULL, ?1, ?2, ?3, ?4, ?5, strftime('%Y-%m-%dT%H:%M:%SZ'))",
+            "INSERT INTO repo VALUES (NULL, ?1, ?2, ?3, ?4, ?5, strftime('%Y-%m-%dT%H:%M:%SZ'), ?6)",
             params![
                 text_of(&snapshot.root),
                 name,
                 text_of(&snapshot.start),
                 snapshot.remote,
-                snapshot.package
+                snapshot.package,
+snapshot.identity
             ],
         )?;
         let repo = self.connection.last_insert_rowid();
@@ -134,7 +130,7 @@ impl Database {
                 file.content.as_ref().map(|content| self.insert_text(content)).transpose()?;
             let bytes = file.content.as_ref().map(|content| content.source.size as i64);
             self.execute(
-                "INSERT INTO file VALUES (NULL, ?1, ?2, ?3, ?4, ?5, ?6, ?7)",
+                "INSERT INTO file VALUES (NULL, ?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9)",
                 params![
                     repo,
                     text_of(&file.path),
@@ -142,7 +138,9 @@ impl Database {
                     file.level.as_str(),
                     file.aside.map(|a| a.as_str()),
                     bytes,
-                    text
+                    text,
+                    file.privacy.is_personal,
+                    file.privacy.is_denied
                 ],
             )?;
             ids.insert(&file.path, (self.connection.last_insert_rowid(), file));
@@ -153,7 +151,7 @@ impl Database {
                 self.insert_load(survey, position, load, &snapshot.start, &ids)?;
             }
             self.insert_relations(survey, &ids)?;
-            self.insert_settings(repo, survey)?;
+            self.insert_settings(repo, survey, &snapshot.personal_settings)?;
         }
         self.insert_references(snapshot, &ids)?;
         Ok(repo)
@@ -242,7 +240,7 @@ impl Database {
         };
         let (lines, bytes) = if refusal.is_some() { (0, 0) } else { load.sent_size() };
         self.execute(
-            "INSERT INTO load VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11, ?12, ?13, ?14, ?15, ?16, ?17, ?18)",
+            "INSERT INTO load VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11, ?12, ?13, ?14, ?15, ?16, ?17)",
             params![
                 id,
                 agent,
@@ -261,7 +259,6 @@ impl Database {
                 load.hops,
                 lines as i64,
                 bytes as i64,
-                load.is_denied,
             ],
         )?;
         let Some(Content { source, document }) = &file.content else { return Ok(()) };
@@ -353,12 +350,12 @@ impl Database {
         Ok(())
     }
 
-    fn insert_settings(&self, repo: i64, survey: &Survey) -> Result<()> {
+    fn insert_settings(&self, repo: i64, survey: &Survey, personal: &[PathBuf]) -> Result<()> {
         let agent = survey.agent.as_str();
         for file in &survey.settings_files {
             let (line, fault) = file.void.clone().unzip();
             self.execute(
-                "INSERT INTO settings_file VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7)",
+                "INSERT INTO settings_file VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8)",
                 params![
                     repo,
                     agent,
@@ -366,7 +363,8 @@ impl Database {
                     file.layer.as_str(),
                     file.is_read,
                     fault,
-                    line
+                    line,
+                    personal.contains(&file.path)
                 ],
             )?;
         }
@@ -395,6 +393,9 @@ impl Database {
     /// Adds the findings of the project with row id `repo`.
     pub fn insert_findings(&self, repo: i64, findings: &[Finding]) -> Result<()> {
         for (ordinal, finding) in (0_u32..).zip(findings) {
+            let related = finding.related.iter();
+            let related: Vec<_> =
+                related.map(|place| format!("{}:{}", text_of(&place.path), place.line)).collect();
             let whole_files: Vec<_> =
                 finding.whole_files.iter().map(|path| text_of(path)).collect();
             self.execute(
@@ -408,7 +409,7 @@ impl Database {
                     finding.line,
                     finding.message,
                     finding.fix,
-                    json!(finding.related).to_string(),
+                    json!(related).to_string(),
                     finding.subject,
                     finding.replacement,
                     finding.snippet,
@@ -422,6 +423,23 @@ impl Database {
     }
 }
 
-pub(super) fn text_of(path: &Path) -> std::borrow::Cow<'_, str> {
-    path.to_string_lossy()
+/// `path` as it is stored: with forward slashes on every platform, which SQL relies on.
+pub(super) fn text_of(path: &Path) -> Cow<'_, str> {
+    slashed(path.to_string_lossy(), MAIN_SEPARATOR)
+}
+
+fn slashed(path: Cow<'_, str>, separator: char) -> Cow<'_, str> {
+    // In a verbatim Windows path, a slash is no separator.
+    let is_final = separator == '/' || path.starts_with(r"\\?\");
+    if is_final { path } else { path.replace(separator, "/").into() }
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn only_separators_become_slashes() {
+        assert_eq!(super::slashed(r"C:\code\api".into(), '\\'), "C:/code/api");
+        assert_eq!(super::slashed(r"\\?\C:\con".into(), '\\'), r"\\?\C:\con");
+        assert_eq!(super::slashed(r"/code/a\b".into(), '/'), r"/code/a\b");
+    }
 }

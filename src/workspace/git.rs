@@ -41,6 +41,28 @@ impl Checkout {
         })
     }
 
+    /// The user's and the clone's own ignore files, the weaker first.
+    pub fn personal_ignore_files(&self, workspace: &Workspace) -> Vec<PathBuf> {
+        let in_home = |name: &str| workspace.home().map(|home| home.join(name));
+        let moved = workspace.variable("XDG_CONFIG_HOME").map(PathBuf::from);
+        let folder = moved.filter(|folder| folder.is_absolute()).or_else(|| in_home(".config"));
+        let in_folder = |name: &str| folder.as_ref().map(|folder| folder.join(name));
+        let configs = [
+            Some(self.common_folder.join("config")),
+            in_home(".gitconfig"),
+            in_folder("git/config"),
+        ];
+        let named = configs.into_iter().flatten().find_map(|file| {
+            let config = workspace.text(&file)?;
+            let (_, named) = settings(&config, "core", "excludesFile").pop()?;
+            Some(workspace.resolve(named, &self.root))
+        });
+        // `/dev/null` is a usual way to name no file.
+        let users =
+            named.or_else(|| in_folder("git/ignore")).filter(|f| workspace.probe(f).is_file());
+        users.into_iter().chain([self.common_folder.join("info/exclude")]).collect()
+    }
+
     /// The address of `origin`, or else of the only remote, without a user name or password.
     pub fn remote(&self, workspace: &Workspace) -> Option<String> {
         let config = workspace.text(&self.common_folder.join("config"))?;
@@ -53,27 +75,31 @@ impl Checkout {
     }
 }
 
-fn main_address(config: &str) -> Option<&str> {
-    let (mut remote, mut addresses) = (None, Vec::new());
+/// The values of `key` in a git configuration's `section`, each with the name of its subsection.
+fn settings<'a>(config: &'a str, section: &str, key: &str) -> Vec<(&'a str, &'a str)> {
+    let (mut subsection, mut values) = (None, Vec::new());
     for mut line in config.lines().map(str::trim) {
         if let Some((header, rest)) = line.strip_prefix('[').and_then(|line| line.split_once(']')) {
-            let section = header.split_once([' ', '\t', '.']);
-            remote = section
-                .filter(|(section, _)| section.eq_ignore_ascii_case("remote"))
-                .map(|(_, name)| name.trim().trim_matches('"'));
+            let (own, name) = header.split_once([' ', '\t', '.']).unwrap_or((header, ""));
+            subsection = own.eq_ignore_ascii_case(section).then(|| name.trim().trim_matches('"'));
             line = rest;
         }
-        if let Some((name, (key, value))) = remote.zip(line.split_once('='))
-            && key.trim().eq_ignore_ascii_case("url")
+        if let Some((name, (own, value))) = subsection.zip(line.split_once('='))
+            && own.trim().eq_ignore_ascii_case(key)
         {
-            let address = match value.trim().strip_prefix('"') {
+            let value = match value.trim().strip_prefix('"') {
                 Some(quoted) => quoted.split('"').next(),
                 // Ending at a `#` inside a password would leave the start of that as the host.
                 None => value.split(" #").next().and_then(|value| value.split(" ;").next()),
             };
-            addresses.extend(address.map(|address| (name, address.trim())));
+            values.extend(value.map(|value| (name, value.trim())));
         }
     }
+    values
+}
+
+fn main_address(config: &str) -> Option<&str> {
+    let addresses = settings(config, "remote", "url");
     let only = addresses.first().filter(|first| addresses.iter().all(|other| other.0 == first.0));
     addresses.iter().find(|(name, _)| *name == "origin").or(only).map(|(_, address)| *address)
 }

@@ -6,6 +6,7 @@ use std::sync::{Arc, Mutex};
 use ignore::gitignore::{Gitignore, GitignoreBuilder};
 use rustc_hash::FxHashMap;
 
+use super::git::Checkout;
 use super::inventory::DEEPEST_FOLDER;
 use super::{Workspace, lock};
 
@@ -22,10 +23,13 @@ impl Ignores {
         if let Some(known) = lock(&self.0).get(folder) {
             return known.clone();
         }
-        let personal = (folder == workspace.root()).then(|| folder.join(".git/info/exclude"));
+        let checkout = (folder == workspace.root()).then(|| Checkout::around(workspace, folder));
+        let checkout = checkout.flatten().filter(|checkout| checkout.root == folder);
+        let personal = checkout.map(|checkout| checkout.personal_ignore_files(workspace));
         let mut builder = GitignoreBuilder::new(folder);
         for text in personal
             .into_iter()
+            .flatten()
             .chain([folder.join(".gitignore")])
             .filter_map(|f| workspace.text(&f))
         {

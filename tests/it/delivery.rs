@@ -525,8 +525,8 @@ fn list_shows_what_was_delivered_until_the_project_is_forgotten() {
     );
     assert_eq!(sandbox.json(&["list", "--agent", "pi"])["delivered"], json!([]));
 
-    sandbox.run(&["index", "."]);
-    sandbox.run(&["index", "--forget", "."]);
+    let run = sandbox.run(&["index", "--forget", "."]);
+    assert!(run.code == 0 && run.stdout.contains("the deliveries of"), "{run:?}");
     assert_eq!(sandbox.json(&["list"])["delivered"], json!([]));
 }
 

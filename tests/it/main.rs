@@ -21,6 +21,7 @@ mod install;
 mod losses;
 mod mcp;
 mod policy;
+mod privacy;
 mod references;
 mod repository;
 mod rule_examples;

@@ -119,12 +119,31 @@ fn sql_only_reads_and_is_bounded() {
     {
         assert_eq!(client.call("sql", json!({ "query": query }))["isError"], true, "{query}");
     }
-    for view in list(&client.json("sql", json!({}))) {
+    let greedy = format!("SELECT {}", ["randomblob(8000000)"; 20].join(", "));
+    assert!(client.call("sql", json!({ "query": greedy })).to_string().contains("MiB of memory"));
+    // The hundredth row is malformed JSON, but the rows before it already take too much.
+    let heavy =
+        format!("{endless} printf('%.*c', 1000000, 'x'), json(iif(i < 100, i, '{{')) FROM n");
+    assert_ne!(client.call("sql", json!({ "query": heavy }))["isError"], true);
+    let views = client.json("sql", json!({}));
+    for view in list(&views).iter().filter(|view| view["name"] != "kinds") {
         list(
             &client
                 .json("sql", json!({ "query": format!("SELECT * FROM {}", text(&view["name"])) })),
         );
     }
+}
+
+#[test]
+fn sql_sees_a_current_comparison_and_kinds_only_of_all() {
+    let sandbox = Sandbox::with(&[("CLAUDE.md", "- Never commit secrets.\n")]);
+    let count = |view: &str| json!({ "query": format!("SELECT count(*) AS n FROM {view}") });
+    let mut client = Client::of(&sandbox, &["mcp"]);
+    assert_eq!(client.json("sql", count("rule_kinds")), json!([{ "n": 1 }]));
+    let refusal = client.call("sql", count("kinds"));
+    assert!(refusal["isError"] == true && refusal.to_string().contains("--all"), "{refusal}");
+    let mut client = Client::of(&sandbox, &["mcp", "--all"]);
+    assert_eq!(client.json("sql", count("kinds")), json!([{ "n": 1 }]));
 }
 
 #[test]

@@ -212,3 +212,14 @@ fn the_shipped_examples_fire_before_and_are_silent_after() {
         assert!(!fires(), "{} still fires", rule.id);
     }
 }
+
+#[test]
+fn a_rule_that_compares_repositories_is_broken() {
+    for view in ["kinds", "rule_kinds", "drift"] {
+        let sql =
+            format!("SELECT path, 1 AS line, 'x' AS message FROM files, (SELECT 1 FROM {view})");
+        let run = Sandbox::with(&[("CLAUDE.md", "Use tabs.\n"), (OWN, &rule(&sql))]).run(&[]);
+        assert!(run.code == 2 && run.stderr.contains(&format!("no such table: {view}")), "{run:?}");
+        assert!(!run.stderr.contains(&format!("mean `{view}`")), "{run:?}");
+    }
+}

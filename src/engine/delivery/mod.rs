@@ -159,15 +159,17 @@ impl Whyrule {
         Ok(wanted.take(MOST_LISTED).collect())
     }
 
-    /// Removes the records of the conversations at or under `root`.
-    pub(super) fn forget_conversations(&self, root: &Path) -> Result<()> {
+    /// Removes the records of the conversations at or under `root`, and counts them.
+    pub(super) fn forget_conversations(&self, root: &Path) -> Result<usize> {
+        let mut count = 0;
         for (file, conversation) in self.location()?.conversations::<Conversation>() {
             let start = conversation.deliveries.start;
             if real(&start).unwrap_or(start).starts_with(root) {
                 std::fs::remove_file(&file).map_err(|error| crate::Error::at(file, error))?;
+                count += 1;
             }
         }
-        Ok(())
+        Ok(count)
     }
 }
 

@@ -8,6 +8,7 @@ use super::Picks;
 use crate::engine::check::Selection;
 use crate::engine::profile::{FEWEST_REPOS_TO_COMPARE, classify};
 use crate::engine::rulebook::{ProfiledRule, Rulebook};
+use crate::engine::why::DEFAULT_WORDINGS;
 use crate::engine::{View, WhyOptions, Whyrule, compare, real};
 use crate::model::{Error, Place, Problem, Result, RuleClass};
 use crate::store::{Database, Patience, Spot};
@@ -21,7 +22,6 @@ const MOST_COPIES: usize = 5;
 const WORDINGS_TRIED: u32 = 8;
 /// Classing scans the store, so it is done for many files at a time.
 const FILES_CLASSED_AT_ONCE: usize = 64;
-const DEFAULT_WORDINGS: usize = 8;
 /// A search that is limited to some files looks through so many wordings from all of them.
 const WORDINGS_TO_SIFT: usize = 200;
 /// A match that scores less than this share of the best is about something else.
@@ -48,7 +48,7 @@ impl Whyrule {
         self.with_database(Patience::Wait, |database| {
             self.catch_up(database, Some(start))?;
             compare::update(database)?;
-            let repos = database.roots()?.len();
+            let repos = database.compared_repos()?;
             if repos < FEWEST_REPOS_TO_COMPARE
                 && picks.classes.iter().any(|&class| class != RuleClass::VerySpecific)
             {
