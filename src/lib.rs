@@ -42,9 +42,22 @@ mod workspace;
 
 pub use agents::{Context, Sent};
 pub use checks::{Example, ExampleFile, Rule};
-pub use engine::*;
+pub use engine::{
+    AgentArrival, AgentCheck, Answer, Baseline, Catalogue, CheckOptions, ClassCounts,
+    CommandOptions, CommandStatus, Constraint, Constraints, Contradiction, DeliverySetup, Drift,
+    DriftReport, DriftVersion, Extract, ExtractOptions, FileFix, Forgotten, History, Holder,
+    IndexProgress, IndexSummary, IngestOptions, IngestProgress, IngestSummary, InstallScope,
+    Installation, Layout, ListedCommand, ListedFile, Match, Picks, Profile, ProfiledRule,
+    Registration, Remix, RemixedRule, Report, RuleMode, Sharing, Summary, Verdict, View,
+    WhyOptions, Whyrule,
+};
+// Only the hook and the MCP server need these.
+#[doc(hidden)]
+pub use engine::{Alert, Confined, Moment, Occasion, OwnLoading};
 pub use history::team::Shared;
-pub use model::{Agent, Arrival, Cause, Error, FailOn, Finding, Place, Problem, Result, Severity};
+pub use model::{
+    Agent, Arrival, Cause, DatabaseError, Error, FailOn, Finding, Place, Problem, Result, Severity,
+};
 pub use model::{
     ChangeKind, CommitNote, EventAnchor, EventKind, EventSource, Link, Removal, Speaker, SymbolKind,
 };

@@ -7,7 +7,7 @@ use std::time::Duration;
 use rusqlite::ErrorCode;
 
 use super::{Rule, run};
-use crate::model::{Error, Finding, Result};
+use crate::model::{DatabaseError, Error, Finding, Result};
 use crate::store::{Database, budget};
 use crate::text::secrets::redact;
 use crate::text::{closest, shorten};
@@ -110,7 +110,9 @@ fn late(time: Duration) -> String {
 /// Puts `error` in the words of a rule's author, on the line that it is about.
 fn locate(rule: &Rule, error: Error, time: Duration) -> Fault {
     use rusqlite::Error::{InvalidColumnType, MultipleStatement, SqlInputError};
-    let Error::Database(error) = error else { return (rule.line, error.to_string()) };
+    let Error::Database(DatabaseError(error)) = error else {
+        return (rule.line, error.to_string());
+    };
     let (offset, cause) = match (&error, error.sqlite_error_code()) {
         (_, Some(ErrorCode::OperationInterrupted)) => (None, late(time)),
         (_, Some(ErrorCode::OutOfMemory)) => {

@@ -39,7 +39,7 @@ pub struct Extract {
     pub is_private: bool,
     pub(super) database: Database,
     /// By root.
-    pub(super) checkouts: BTreeMap<String, Checkout>,
+    pub(super) checkouts: BTreeMap<String, RepoIdentity>,
     roots_of_files: FxHashMap<i64, String>,
     hashes_of_texts: FxHashMap<i64, Value>,
     home: Option<String>,
@@ -47,7 +47,7 @@ pub struct Extract {
 }
 
 #[derive(Debug)]
-pub(super) struct Checkout {
+pub(super) struct RepoIdentity {
     id: Value,
     /// The remote, or else the store and the path.
     pub key: String,
@@ -109,7 +109,7 @@ impl Extract {
             let (root, remote) = (text(&row[1]), row[2].as_str().and_then(remote::key));
             let place = shortened(&root, self.home.as_deref(), "~/");
             let key = remote.clone().unwrap_or_else(|| format!("{store}:{place}"));
-            self.checkouts.insert(root, Checkout { id: row[0].clone(), key, remote });
+            self.checkouts.insert(root, RepoIdentity { id: row[0].clone(), key, remote });
             Ok(())
         })?;
         database.stream(FILE_KEYS, &[], |_, row| {

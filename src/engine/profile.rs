@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use rustc_hash::FxHashSet;
 use serde::Serialize;
 
-use super::rulebook::{ProfiledRule, Rulebook};
+use super::rulebook::{ProfiledFile, ProfiledRule};
 use super::{Whyrule, compare, real};
 use crate::facts::comparison::are_kin;
 use crate::model::{Error, Finding, Result, RuleClass};
@@ -107,7 +107,7 @@ impl Whyrule {
 }
 
 /// Gives each rule its kind, its count, and its class unless it is very specific.
-pub(super) fn classify(database: &Database, books: &mut [Rulebook]) -> Result<()> {
+pub(super) fn classify(database: &Database, books: &mut [ProfiledFile]) -> Result<()> {
     let rules: Vec<_> = books.iter_mut().flat_map(|book| &mut book.rules).collect();
     let unnamed = rules.iter().filter(|rule| rule.sketch.name.is_none());
     let gists: Vec<_> = unnamed.filter_map(|rule| rule.sketch.gist).collect();

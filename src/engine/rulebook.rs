@@ -54,7 +54,7 @@ pub struct ProfiledRule {
 
 /// One file, split into its rules.
 #[derive(Debug)]
-pub(super) struct Rulebook {
+pub(super) struct ProfiledFile {
     pub root: PathBuf,
     pub path: PathBuf,
     pub content: Content,
@@ -92,7 +92,7 @@ impl Whyrule {
     }
 
     /// Reads the files at these real paths as part of the project at `root`, whether they load or not.
-    pub(super) fn rulebooks(&self, root: &Path, files: &[PathBuf]) -> Result<Vec<Rulebook>> {
+    pub(super) fn rulebooks(&self, root: &Path, files: &[PathBuf]) -> Result<Vec<ProfiledFile>> {
         let workspace = Workspace::new(root, &self.environment);
         let mut survey = Survey::new(Agent::Claude);
         for path in files {
@@ -119,7 +119,7 @@ impl Whyrule {
             let (Some(content), Some(text)) = (&file.content, database.text_at(&file.path)?) else {
                 continue;
             };
-            let mut book = Rulebook {
+            let mut book = ProfiledFile {
                 root: root.into(),
                 path: file.path.clone(),
                 content: content.clone(),
@@ -136,7 +136,7 @@ impl Whyrule {
     }
 }
 
-impl Rulebook {
+impl ProfiledFile {
     /// Whether it is the file of the root or of a folder of code. Hidden folders hold borrowed guides too.
     fn speaks_for_its_folder(&self) -> bool {
         let folder = self.path.parent().and_then(|folder| folder.strip_prefix(&self.root).ok());

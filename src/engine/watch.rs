@@ -27,6 +27,7 @@ pub struct Alert {
 
 impl Whyrule {
     /// The findings for an agent that has started in `start`. The store is brought up to date.
+    #[doc(hidden)]
     pub fn session_started(&self, start: &Path) -> Result<Alert> {
         let site = self.site(start)?;
         if !site.is_project {
@@ -37,6 +38,7 @@ impl Whyrule {
 
     /// The findings that concern `file`, which an agent started in `start` has just written.
     /// For a manifest those are the findings that the write caused. The store is brought up to date.
+    #[doc(hidden)]
     pub fn file_written(&self, start: &Path, file: &Path, is_new: bool) -> Result<Alert> {
         let mut site = self.site(start)?;
         let written = site.start.join(file).clean();

@@ -30,10 +30,22 @@ pub enum Error {
     },
     /// SQLite failed.
     #[error("SQLite: {0}")]
-    Database(#[from] rusqlite::Error),
+    Database(DatabaseError),
     /// The search index failed.
     #[error("the search index: {0}")]
     Search(String),
+}
+
+/// A failure of SQLite. It is opaque, so that the SQLite bindings are no part of this library's API.
+#[derive(Debug, thiserror::Error)]
+#[error(transparent)]
+pub struct DatabaseError(pub(crate) rusqlite::Error);
+
+#[doc(hidden)]
+impl From<rusqlite::Error> for Error {
+    fn from(cause: rusqlite::Error) -> Self {
+        Self::Database(DatabaseError(cause))
+    }
 }
 
 impl Error {

@@ -10,7 +10,7 @@ use rusqlite::config::DbConfig;
 use rusqlite::{Connection, ErrorCode, OpenFlags};
 
 use super::{Database, schema};
-use crate::model::{Error, Result};
+use crate::model::{DatabaseError, Error, Result};
 
 /// "whyr", so that another program's database is never taken for a store.
 const APPLICATION_ID: i64 = 0x7768_7972;
@@ -184,7 +184,7 @@ impl Marker {
 
 /// Whether `error` means that the database file is damaged.
 pub fn is_damage(error: &Error) -> bool {
-    let Error::Database(error) = error else { return false };
+    let Error::Database(DatabaseError(error)) = error else { return false };
     matches!(error.sqlite_error_code(), Some(ErrorCode::DatabaseCorrupt | ErrorCode::NotADatabase))
 }
 

@@ -9,7 +9,7 @@ use rusqlite::types::ValueRef;
 use serde_json::Value;
 
 use super::{Database, budget};
-use crate::model::{Error, Result};
+use crate::model::{DatabaseError, Error, Result};
 
 /// Far above anything stored, and far below what `zeroblob` could be made to allocate.
 const LONGEST_VALUE: i32 = 16 * 1024 * 1024;
@@ -45,7 +45,7 @@ impl Database {
             let Some(bytes) = limits.bytes else { return select() };
             match budget::within(bytes, select) {
                 None => Err(Error::Sql("the query's memory cannot be bounded here".into())),
-                Some(Err(Error::Database(cause)))
+                Some(Err(Error::Database(DatabaseError(cause))))
                     if cause.sqlite_error_code() == Some(ErrorCode::OutOfMemory) =>
                 {
                     Err(Error::Sql(format!(
@@ -123,7 +123,7 @@ fn only_reading(context: AuthContext) -> Authorization {
 }
 
 fn explain(error: Error, time: Option<Duration>) -> Error {
-    let Error::Database(cause) = &error else { return error };
+    let Error::Database(DatabaseError(cause)) = &error else { return error };
     Error::Sql(match (cause, cause.sqlite_error_code()) {
         _ if super::is_damage(&error) => return error,
         (_, Some(ErrorCode::AuthorizationForStatementDenied)) => ONLY_READING.into(),

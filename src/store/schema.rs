@@ -32,7 +32,7 @@ pub fn create_for_checks(connection: &Connection) -> Result<()> {
 pub fn migrate(connection: &mut Connection) -> Result<()> {
     Migrations::from_iter(scripts().into_iter().map(M::up)).to_latest(connection).map_err(|error| {
         match error {
-            rusqlite_migration::Error::RusqliteError { err, .. } => Error::Database(err),
+            rusqlite_migration::Error::RusqliteError { err, .. } => err.into(),
             other => Error::Sql(other.to_string()),
         }
     })

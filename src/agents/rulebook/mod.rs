@@ -35,7 +35,7 @@ pub struct Extras {
 
 /// A rule file, of which only the frontmatter has been parsed.
 #[derive(Debug)]
-pub struct Rule {
+pub struct RuleFile {
     /// The path that it was found by.
     pub path: PathBuf,
     /// Identifies the file as it is now.
@@ -106,7 +106,7 @@ impl<'a> Rulebook<'a> {
         &self,
         folders: impl Iterator<Item = &'f Path>,
         is_wanted: impl Fn(u64) -> bool,
-    ) -> Vec<Rule> {
+    ) -> Vec<RuleFile> {
         if self.agent == Agent::Claude && self.lender.wants_nothing() {
             return Vec::new();
         }
@@ -208,7 +208,7 @@ impl<'a> Rulebook<'a> {
         }
     }
 
-    fn rule(&self, candidate: Candidate, is_wanted: impl Fn(u64) -> bool) -> Option<Rule> {
+    fn rule(&self, candidate: Candidate, is_wanted: impl Fn(u64) -> bool) -> Option<RuleFile> {
         let Candidate { path, base, level, applies_unasked } = candidate;
         let probe = self.workspace.probe(&path);
         if !probe.is_file() || !self.may_lead_to(&probe.real, base, level) {
@@ -223,11 +223,18 @@ impl<'a> Rulebook<'a> {
         let reach = Reach::of(block.as_ref(), &source, base, applies_unasked)?;
         let body = &source.text[block.map_or(0, |block| block.span.end)..];
         let nested_in = (!self.start.starts_with(base)).then(|| base.to_owned());
-        Some(Rule { path, id, wording: xxh3_64(outline(body).as_bytes()), reach, nested_in, level })
+        Some(RuleFile {
+            path,
+            id,
+            wording: xxh3_64(outline(body).as_bytes()),
+            reach,
+            nested_in,
+            level,
+        })
     }
 
     /// The texts of `rule` and of its imports, but for those that must not be handed over.
-    pub fn open(&self, rule: &Rule) -> Vec<Text> {
+    pub fn open(&self, rule: &RuleFile) -> Vec<Text> {
         let distrusts =
             || self.agent == Agent::Codex && super::codex::distrusts(self.workspace, self.start);
         if rule.level != Level::User && *self.is_distrusted.get_or_init(distrusts) {

@@ -9,7 +9,7 @@ use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 use super::conversation::{Context, path_key};
 use super::{OwnLoading, Scene};
-use crate::agents::rulebook::{Rule, Rulebook, Text, outline};
+use crate::agents::rulebook::{RuleFile, Rulebook, Text, outline};
 use crate::agents::{self, Sent};
 use crate::text::secrets::redact;
 use crate::text::shorten;
@@ -33,7 +33,7 @@ pub struct Missed {
 }
 
 /// A rule that applies now, and the file that makes it so.
-pub type Due<'a> = (&'a Rule, Option<&'a PathBuf>);
+pub type Due<'a> = (&'a RuleFile, Option<&'a PathBuf>);
 
 impl Scene<'_> {
     /// What the model lacks of the `due` rules, which are among `all`, once the agent has done its own
@@ -41,7 +41,7 @@ impl Scene<'_> {
     pub(super) fn missed(
         &self,
         rulebook: &Rulebook,
-        (all, due): (&[Rule], &[Due]),
+        (all, due): (&[RuleFile], &[Due]),
         (files, own): (&[PathBuf], OwnLoading),
         context: &mut Context,
     ) -> Vec<Missed> {
@@ -121,7 +121,7 @@ impl Scene<'_> {
     }
 
     /// The files that `rule` and its copies apply to, since only one of them is sent.
-    fn scope(&self, rule: &Rule, all: &[Rule]) -> String {
+    fn scope(&self, rule: &RuleFile, all: &[RuleFile]) -> String {
         let copies =
             all.iter().filter(|r| r.wording == rule.wording && r.nested_in == rule.nested_in);
         let mut patterns = Vec::new();

@@ -86,6 +86,7 @@ struct Scene<'a> {
 impl Whyrule {
     /// What to tell the model on this occasion. A text for [`Moment::BeforeWrite`] means that the
     /// write is to be held back. Whatever is returned is on record by then, and never returned again.
+    #[doc(hidden)]
     pub fn deliver(&self, occasion: &Occasion) -> Result<Option<String>> {
         let Occasion { agent, moment, room, .. } = occasion;
         let location = self.location()?;

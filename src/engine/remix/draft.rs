@@ -3,7 +3,7 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Contradiction, RemixedRule};
-use crate::engine::rulebook::{ProfiledRule, Rulebook};
+use crate::engine::rulebook::{ProfiledFile, ProfiledRule};
 use crate::model::{Kind, Statement};
 use crate::parse::kinds::{introduces, narrows};
 use crate::store::Spot;
@@ -87,7 +87,7 @@ impl Draft {
 }
 
 impl Entry {
-    pub fn of(book: &Rulebook, rule: &ProfiledRule) -> Self {
+    pub fn of(book: &ProfiledFile, rule: &ProfiledRule) -> Self {
         let statement = &book.statements[rule.sketch.ordinal as usize];
         let (text, below) = match statement.kind {
             Kind::Code => {
@@ -137,7 +137,7 @@ impl Entry {
 }
 
 /// The instructions that complete a rule which ends in a colon, by ordinal, each with its depth from 0.
-pub fn parts(book: &Rulebook, rule: &ProfiledRule) -> Vec<(usize, usize)> {
+pub fn parts(book: &ProfiledFile, rule: &ProfiledRule) -> Vec<(usize, usize)> {
     let own = rule.sketch.ordinal as usize;
     let mut above = vec![&book.statements[own]];
     let is_open = above[0].kind != Kind::Code && introduces(&rule.text);
@@ -152,7 +152,7 @@ pub fn parts(book: &Rulebook, rule: &ProfiledRule) -> Vec<(usize, usize)> {
     parts.collect()
 }
 
-fn below(book: &Rulebook, parts: &[(usize, usize)]) -> Vec<String> {
+fn below(book: &ProfiledFile, parts: &[(usize, usize)]) -> Vec<String> {
     let block = |ordinal: usize| {
         let instruction = &book.content.document.instructions[ordinal];
         (instruction.kind == Kind::Code).then_some(instruction.block)
@@ -170,7 +170,7 @@ fn below(book: &Rulebook, parts: &[(usize, usize)]) -> Vec<String> {
 }
 
 /// Some lines of a file, in a fence that none of them can close.
-fn fence(book: &Rulebook, language: &str, first: u32, last: u32) -> Vec<String> {
+fn fence(book: &ProfiledFile, language: &str, first: u32, last: u32) -> Vec<String> {
     let lines: Vec<_> = (first..=last).filter_map(|line| book.content.source.line(line)).collect();
     let code = textwrap::dedent(&lines.join("\n"));
     let longest_run = code.split(|letter| letter != '`').map(str::len).max().unwrap_or(0);
@@ -198,7 +198,7 @@ fn prose(statement: &Statement) -> String {
 }
 
 /// The innermost heading over `statement`, after those above it that change its meaning.
-fn heading(book: &Rulebook, statement: &Statement) -> String {
+fn heading(book: &ProfiledFile, statement: &Statement) -> String {
     let first = book.statements.iter().find(|statement| statement.kind == Kind::Heading);
     let is_title = |first: &&Statement| {
         !book.content.source.line(first.line).is_some_and(|line| line.contains("##"))

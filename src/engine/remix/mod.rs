@@ -11,7 +11,7 @@ use serde::Serialize;
 
 use self::draft::{Draft, Entry};
 use super::rewrite::replace_file;
-use super::rulebook::Rulebook;
+use super::rulebook::ProfiledFile;
 use super::{CheckOptions, View, Whyrule};
 use crate::model::{Error, Place, Result, RuleClass};
 use crate::parse::kinds;
@@ -100,7 +100,7 @@ impl Remix {
 }
 
 /// An entry for each pick that no earlier one says already, and that no picked lead-in brings along.
-fn without_duplicates(books: &[Rulebook], picked: &[(usize, usize)]) -> Vec<Entry> {
+fn without_duplicates(books: &[ProfiledFile], picked: &[(usize, usize)]) -> Vec<Entry> {
     let mut brought = FxHashSet::default();
     for &(book, rule) in picked {
         let parts = draft::parts(&books[book], &books[book].rules[rule]);

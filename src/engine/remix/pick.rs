@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 use super::Picks;
 use crate::engine::check::Selection;
 use crate::engine::profile::{FEWEST_REPOS_TO_COMPARE, classify};
-use crate::engine::rulebook::{ProfiledRule, Rulebook};
+use crate::engine::rulebook::{ProfiledFile, ProfiledRule};
 use crate::engine::why::DEFAULT_WORDINGS;
 use crate::engine::{View, WhyOptions, Whyrule, compare, real};
 use crate::model::{Error, Place, Problem, Result, RuleClass};
@@ -33,14 +33,18 @@ type Pick = (usize, usize);
 struct Picker<'a> {
     whyrule: &'a Whyrule,
     database: &'a Database,
-    books: Vec<Rulebook>,
+    books: Vec<ProfiledFile>,
     /// Where each file that was tried is in `books`, if it could be read.
     opened: FxHashMap<PathBuf, Option<usize>>,
     picked: Vec<Pick>,
 }
 
 impl Whyrule {
-    pub(super) fn pick(&self, picks: &Picks, start: &Path) -> Result<(Vec<Rulebook>, Vec<Pick>)> {
+    pub(super) fn pick(
+        &self,
+        picks: &Picks,
+        start: &Path,
+    ) -> Result<(Vec<ProfiledFile>, Vec<Pick>)> {
         let is_open = picks.ids.is_empty() && picks.classes.is_empty() && picks.searches.is_empty();
         if is_open && picks.from.is_empty() {
             return Err(Error::Usage("name some rules: ids, --class, --search or --from".into()));
