@@ -9,6 +9,7 @@ mod cli;
 mod compare;
 mod conformance;
 mod delivery;
+mod delivery_install;
 mod docs;
 mod events;
 mod first_run;

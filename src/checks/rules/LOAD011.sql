@@ -8,8 +8,8 @@
 -- limits: A link that only leaves the start folder, and not the repository, is LOAD013.
 -- evidence: Recordings symlinks/rule-outside, symlinks/rule-outside-approved and symlinks/rule-target-extension.
 -- needs: load WHERE cause IN ('extension', 'linked_outside')
--- before .claude/rules/style.md: a link to ../../../shared/style.md
--- before ../shared/style.md:
+-- before .claude/rules/style.md: a link to ../../../team/style.md
+-- before ../team/style.md:
 --   Indent with tabs.
 -- after .claude/rules/style.md:
 --   Indent with tabs.
