@@ -77,7 +77,12 @@ impl Whyrule {
         let idle = lock(&self.judges).pop();
         // Compiling the rules takes about as long as reading a project, so both happen at once.
         let (snapshot, judge) = std::thread::scope(|scope| {
-            let compiling = idle.is_none().then(|| scope.spawn(new_judge));
+            let compiling = idle.is_none().then(|| {
+                scope.spawn(|| {
+                    parse::warm_up();
+                    new_judge()
+                })
+            });
             let snapshot = self.gather(&workspace, site, view, &policy);
             (snapshot, idle.map(Ok).or_else(|| compiling?.join().ok()).unwrap_or_else(new_judge))
         });

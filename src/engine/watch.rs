@@ -33,7 +33,7 @@ impl Whyrule {
         if !site.is_project {
             return Ok(Alert::default());
         }
-        alert(&site, self.analyse_and_store(&site, self.open_at_once().as_ref())?)
+        alert(&site, self.analyse_and_store(&site, |_| ())?)
     }
 
     /// The findings that concern `file`, which an agent started in `start` has just written.
@@ -70,14 +70,14 @@ impl Whyrule {
             }
             return Ok(Alert::default());
         }
-        let database = self.open_at_once();
-        let stored = database
-            .as_ref()
-            .filter(|database| is_manifest && database.holds(&site.root).unwrap_or(false));
-        let former = stored.and_then(|database| database.findings(&site.root).ok());
-        let former: Option<Vec<_>> =
-            former.map(|all| all.iter().map(|one| fingerprint(one, &site.root)).collect());
-        let mut analysis = self.analyse_and_store(&site, database.as_ref())?;
+        let mut former: Option<Vec<_>> = None;
+        let mut analysis = self.analyse_and_store(&site, |database| {
+            if is_manifest && database.holds(&site.root).unwrap_or(false) {
+                let stored = database.findings(&site.root).ok();
+                former =
+                    stored.map(|all| all.iter().map(|one| fingerprint(one, &site.root)).collect());
+            }
+        })?;
         analysis.findings.retain(|finding| {
             let concerns_file =
                 [&written, &target].iter().any(|path| finding.concerns(path, 1..=u32::MAX));
@@ -108,14 +108,27 @@ impl Whyrule {
             && (!is_document(&file.to_string_lossy()) || is_current())
     }
 
-    fn analyse_and_store(&self, site: &Site, database: Option<&Database>) -> Result<Analysis> {
+    /// `look_first` sees the store before the project's rows are replaced.
+    fn analyse_and_store(
+        &self,
+        site: &Site,
+        look_first: impl FnOnce(&Database),
+    ) -> Result<Analysis> {
         // The marker comes first, so that it is there whatever happens next.
         let markers = self.location().ok().map(|location| {
             let _ = location.mark(&site.root);
             location.markers()
         });
-        let mut analysis = self.analyse(site, &View::of(&site.start), &Overrides::default())?;
-        let is_stored = match database {
+        let (analysis, database) = std::thread::scope(|scope| {
+            let opening = scope.spawn(|| self.open_at_once());
+            let analysis = self.analyse(site, &View::of(&site.start), &Overrides::default());
+            (analysis, opening.join().ok().flatten())
+        });
+        let mut analysis = analysis?;
+        if let Some(database) = &database {
+            look_first(database);
+        }
+        let is_stored = match &database {
             Some(database) if site.start == site.root => self.publish(database, &analysis).is_ok(),
             // The store holds the view from the root; without it, every later edit would look related.
             Some(database) if !database.holds(&site.root).unwrap_or(true) => {

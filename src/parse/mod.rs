@@ -58,6 +58,12 @@ pub fn document(source: &Source, cuts: &[usize]) -> Document {
     }
 }
 
+/// Builds the vocabularies that the first document would otherwise wait for.
+pub fn warm_up() {
+    const SAMPLE: &[u8] = b"Always use pnpm, and run `pnpm test` on `src/a.ts` before you commit.";
+    document(&Source::new(SAMPLE, SAMPLE.len() as u64), &[]);
+}
+
 /// `text` with each lone CR as LF, which the Markdown parser needs. Offsets stay as they were.
 fn with_plain_line_ends(text: &str) -> Cow<'_, str> {
     let is_lone = |at: usize| text.as_bytes().get(at + 1) != Some(&b'\n');
