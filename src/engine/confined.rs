@@ -7,9 +7,10 @@ use rustc_hash::FxHashSet;
 use strum::VariantArray;
 
 use super::{Answer, CheckOptions, Report, View, WhyOptions, Whyrule};
-use crate::agents::Context;
+use crate::agents::{self, Context};
 use crate::model::{Agent, Error, Finding, Level, Load, Result, Role, Snapshot};
 use crate::store::{self, Limits, Patience, Table};
+use crate::workspace::Workspace;
 
 /// An index as seen by an agent that started in one folder.
 #[derive(Debug)]
@@ -119,17 +120,18 @@ impl Confined {
 
     fn denied(&self) -> Result<Denied> {
         let site = self.whyrule.site(&self.start)?;
-        let view = View { agents: Agent::VARIANTS.to_vec(), ..View::of(&self.start) };
-        let snapshot = self.whyrule.analyse(&site, &view, &Default::default())?.snapshot;
+        let workspace =
+            Workspace::new(&site.root, &self.whyrule.environment).seen_from(&site.start);
+        let surveys = agents::surveys(&workspace.unrecorded(), &site.start, Agent::VARIANTS, &[]);
         // Nor is another agent's reach beyond the project a way to read what lies there.
         let is_beyond = |load: &Load| {
             load.role == Role::Foreign
                 && load.level != Level::User
                 && !load.path.starts_with(&site.root)
         };
-        let beyond = snapshot.surveys[0].loads.iter().filter(|load| is_beyond(load));
-        let mut denied = denied_in(&snapshot);
-        denied.extend(beyond.map(|load| load.path.clone()));
+        let beyond = surveys[0].loads.iter().filter(|load| is_beyond(load));
+        let refused = surveys.iter().flat_map(|survey| &survey.loads).filter(|load| load.is_denied);
+        let mut denied: Denied = refused.chain(beyond).map(|load| load.path.clone()).collect();
         if self.sees_all {
             denied.extend(
                 self.whyrule.with_database(Patience::Wait, |database| database.denied_files())?,
