@@ -43,7 +43,7 @@ fn discussed(folder: &str, entries: Vec<Entry>) -> Vec<Event> {
         folder: folder.into(),
         entries,
     };
-    of_conversation(&conversation, Path::new("/work/repo"))
+    of_conversation(&conversation, Path::new("/code/repo"))
 }
 
 fn kinds(events: &[Event]) -> Vec<EventKind> {
@@ -113,7 +113,7 @@ fn what_users_say_with_its_near_misses() {
         ("If that caused an outage we would know.", None),
     ] {
         let events =
-            discussed("/work/repo", vec![says(Speaker::Model, "Done."), says(Speaker::User, text)]);
+            discussed("/code/repo", vec![says(Speaker::Model, "Done."), says(Speaker::User, text)]);
         assert_eq!(kinds(&events), Vec::from_iter(expected), "{text}");
     }
 }
@@ -129,7 +129,7 @@ fn what_models_say_with_its_near_misses() {
         ("Always call `close` when you are done with it.", None),
     ] {
         assert_eq!(
-            kinds(&discussed("/work/repo", vec![says(Speaker::Model, text)])),
+            kinds(&discussed("/code/repo", vec![says(Speaker::Model, text)])),
             Vec::from_iter(expected),
             "{text}"
         );
@@ -141,11 +141,11 @@ fn a_correction_is_about_the_last_edit_and_a_general_rule_is_not() {
     let objection = "No, don't return a constant there. Always use pnpm for installs.";
     let entries = vec![
         says(Speaker::User, "Go."),
-        edits("/work/repo/a.py"),
+        edits("/code/repo/a.py"),
         says(Speaker::Model, "Done."),
         says(Speaker::User, objection),
     ];
-    let events = discussed("/work/repo", entries);
+    let events = discussed("/code/repo", entries);
     assert_eq!(kinds(&events), [Correction, Constraint]);
     assert_eq!((anchored(&events[0]), anchored(&events[1])), (vec!["load"], vec![]));
 }
@@ -153,23 +153,23 @@ fn a_correction_is_about_the_last_edit_and_a_general_rule_is_not() {
 #[test]
 fn above_the_repository_only_edits_show_that_it_is_meant() {
     let rule = || says(Speaker::User, "Never call `load` twice.");
-    assert_eq!(kinds(&discussed("/work", vec![rule(), edits("/work/repo/a.py")])), [Constraint]);
-    assert!(discussed("/work", vec![rule(), edits("/work/other/a.py")]).is_empty());
-    assert!(discussed("/work", vec![rule()]).is_empty());
+    assert_eq!(kinds(&discussed("/code", vec![rule(), edits("/code/repo/a.py")])), [Constraint]);
+    assert!(discussed("/code", vec![rule(), edits("/code/other/a.py")]).is_empty());
+    assert!(discussed("/code", vec![rule()]).is_empty());
 }
 
 #[test]
 fn above_the_repository_a_distant_or_disputed_edit_shows_nothing() {
     let rule = || says(Speaker::User, "Never mention the Acme merger in the client repo.");
-    let (chat, ours) = (|| says(Speaker::User, "Go on."), || edits("/work/repo/a.py"));
-    assert_eq!(kinds(&discussed("/work", vec![rule(), chat(), ours()])), [Constraint]);
-    assert!(discussed("/work", vec![rule(), chat(), chat(), ours()]).is_empty());
-    assert!(discussed("/work", vec![ours(), rule(), chat(), edits("/work/b/a.py")]).is_empty());
+    let (chat, ours) = (|| says(Speaker::User, "Go on."), || edits("/code/repo/a.py"));
+    assert_eq!(kinds(&discussed("/code", vec![rule(), chat(), ours()])), [Constraint]);
+    assert!(discussed("/code", vec![rule(), chat(), chat(), ours()]).is_empty());
+    assert!(discussed("/code", vec![ours(), rule(), chat(), edits("/code/b/a.py")]).is_empty());
 }
 
 #[test]
 fn a_password_said_in_prose_is_masked() {
-    let kept = |text| discussed("/work/repo", vec![says(Speaker::User, text)]).remove(0).text;
+    let kept = |text| discussed("/code/repo", vec![says(Speaker::User, text)]).remove(0).text;
     for (text, password) in [
         ("Always use the password hunter2secret for staging.", "hunter2secret"),
         ("Always log in with admin:Tr0ub4dor3xyz on staging.", "admin:Tr0ub4dor3xyz"),
