@@ -1,4 +1,4 @@
-//! pi, as recorded. docs/agents.md has the behaviour in words.
+//! pi, as recorded. docs/reference/agents.md has the behaviour in words.
 
 use std::path::Path;
 

@@ -41,7 +41,7 @@ pub fn one(rule: &Rule, screen: &Screen) -> String {
     text + &format!("\n{}\n{}\n", paint(BOLD, "SQL"), code(&rule.sql, "  "))
 }
 
-/// The page docs/rules.md.
+/// The page docs/reference/rules.md.
 pub fn markdown(rules: &[Rule]) -> String {
     let mut page = String::from(
         "# Rules\n\nThis page is the output of `whyrule rules --markdown`; the text lives in `src/check/rules/builtin/`.\n\n\

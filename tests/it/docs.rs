@@ -29,7 +29,9 @@ fn example(name: &str) -> Sandbox {
 }
 
 fn pages() -> Vec<PathBuf> {
-    let docs = fs::read_dir(in_project("docs")).unwrap().map(|entry| entry.unwrap().path());
+    let docs = walkdir::WalkDir::new(in_project("docs"))
+        .into_iter()
+        .map(|entry| entry.unwrap().into_path());
     let pages = docs.chain(["README.md", "CONTRIBUTING.md", "CHANGELOG.md"].map(in_project));
     pages.filter(|page| page.extension().is_some_and(|found| found == "md")).collect()
 }
@@ -140,8 +142,8 @@ fn each_link_in_the_manual_leads_somewhere() {
 #[test]
 fn the_page_of_rules_is_fresh() {
     let printed = Sandbox::empty().run(&["rules", "--markdown"]).stdout;
-    let is_fresh = printed == fs::read_to_string(in_project("docs/rules.md")).unwrap();
-    assert!(is_fresh, "run: cargo run -- rules --markdown > docs/rules.md");
+    let is_fresh = printed == fs::read_to_string(in_project("docs/reference/rules.md")).unwrap();
+    assert!(is_fresh, "run: cargo run -- rules --markdown > docs/reference/rules.md");
 }
 
 #[test]

@@ -1,4 +1,4 @@
-//! Claude Code, as recorded from version 2.1.358. docs/claude-code.md has the behaviour in words.
+//! Claude Code, as recorded from version 2.1.358. docs/reference/claude-code.md has the behaviour in words.
 
 mod auto_memory;
 mod body;

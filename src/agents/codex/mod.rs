@@ -1,4 +1,4 @@
-//! Codex CLI, as recorded. docs/agents.md has the behaviour in words.
+//! Codex CLI, as recorded. docs/reference/agents.md has the behaviour in words.
 
 mod config;
 mod skills;

@@ -1,4 +1,4 @@
-//! GitHub Copilot CLI in a trusted folder, as recorded. docs/agents.md has the behaviour in words.
+//! GitHub Copilot CLI in a trusted folder, as recorded. docs/reference/agents.md has the behaviour in words.
 
 mod imports;
 mod session;

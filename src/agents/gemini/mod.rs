@@ -1,4 +1,4 @@
-//! Gemini CLI in a trusted folder, as recorded. docs/agents.md has the behaviour in words.
+//! Gemini CLI in a trusted folder, as recorded. docs/reference/agents.md has the behaviour in words.
 
 mod expand;
 mod imports;

@@ -1,4 +1,4 @@
-//! opencode, as recorded. docs/agents.md has the behaviour in words.
+//! opencode, as recorded. docs/reference/agents.md has the behaviour in words.
 
 mod config;
 mod instructions;

@@ -1,4 +1,4 @@
-//! The vocabularies in `data/`, each read on first use. `docs/contradictions.md` gives their format.
+//! The vocabularies in `data/`, each read on first use. `docs/reference/contradictions.md` gives their format.
 
 use std::sync::{LazyLock, OnceLock};
 
