@@ -8,7 +8,7 @@ use serde::Serialize;
 use crate::check::analysis::{self, Overrides};
 use crate::check::report::{self, Selection};
 use crate::job::{Job, View};
-use crate::model::{CommandReference, Cue, Result, Snapshot, Tag, lossy_path};
+use crate::model::{CommandReference, Cue, Doubt, Result, Snapshot, Tag, lossy_path};
 use crate::parse::manifests::fits;
 use crate::text::secrets::redact;
 
@@ -54,6 +54,9 @@ pub struct ListedCommand {
     pub manifest: Option<String>,
     /// For a stale command, the name or path that may be meant.
     pub suggestion: Option<String>,
+    /// Whether all that it needs is the program that it starts with, which is not the project's.
+    #[serde(skip)]
+    pub(crate) is_outside_program: bool,
 }
 
 /// The commands that reach an agent in the project around `view.start`, in the order of their files.
@@ -94,6 +97,8 @@ pub fn commands(job: &Job, view: &View, options: &CommandOptions) -> Result<Vec<
             line: at.line,
             manifest: lookup.manifest.as_ref().map(|path| path.display().to_string()),
             suggestion: suggestion.map(|near| redact(&near.path).into_owned()),
+            is_outside_program: lookup.doubt == Some(Doubt::Installed)
+                && at.written.split_whitespace().next() == Some(&lookup.name),
         })
     });
     Ok(listed.collect())

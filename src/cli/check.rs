@@ -7,7 +7,7 @@ use clap::{Args, ValueEnum};
 use serde_json::json;
 
 use super::console::Console;
-use super::flags::Projects;
+use super::flags::{Projects, hiding};
 use crate::check::fix::check_with_offers;
 use crate::check::{self, Baseline, CheckOptions, CommandOptions, CommandStatus, Report};
 use crate::deliver;
@@ -28,11 +28,23 @@ Examples:
   whyrule --diff                   see the safe fixes; --fix applies them
   whyrule --write-baseline         accept today's findings, and fail only on new ones
   whyrule --watch                  check again as you edit
-  whyrule --format github          annotate a pull request")]
+  whyrule --format github          annotate a pull request
+
+Configuration, in .whyrule.toml at the project's root. Every key is optional:
+  fail-on = \"warning\"              # error (the default), warning, note or never
+  agents = [\"claude\", \"codex\"]     # or [\"all\"]
+  exclude = [\"legacy/\"]            # no findings in these files
+  include = [\"templates/\"]         # check these, although they look like fixtures
+  overlap = 0.45                   # as --overlap
+  [rules]
+  WEIGHT001 = \"off\"                # off, note, warning or error
+
+To silence one finding, write this on the line above it:
+  <!-- whyrule-disable-next-line ENFORCE004 -- the first deploy creates it -->")]
 pub struct Check {
     #[command(flatten)]
     pub projects: Projects,
-    /// The output's format
+    /// The output's format; `github` is annotations, and `gitlab` a Code Quality report
     #[arg(long, group = "output", value_enum, default_value = "text")]
     #[arg(default_value_ifs = [("json", "true", "json"), ("sarif", "true", "sarif")])]
     format: Format,
@@ -45,10 +57,10 @@ pub struct Check {
     /// The file of known findings [default: .whyrule-baseline.json in the project, if there]
     #[arg(long, value_name = "FILE")]
     baseline: Option<PathBuf>,
-    /// Count the known findings too
+    /// Report the known findings too
     #[arg(long, conflicts_with_all = ["baseline", "write_baseline"])]
     no_baseline: bool,
-    /// Record the present findings as known
+    /// Record the present findings as known, so that only new ones fail
     #[arg(long, conflicts_with = "rev")]
     write_baseline: bool,
     /// Check again whenever a file changes, until interrupted
@@ -61,9 +73,7 @@ enum Format {
     Text,
     Json,
     Sarif,
-    /// Annotations for GitHub Actions
     Github,
-    /// GitLab's Code Quality report
     Gitlab,
 }
 
@@ -160,13 +170,14 @@ fn merged(job: &Job, runs: &[(View, CheckOptions)], projects: &mut [Project]) ->
 }
 
 #[derive(Args)]
+#[command(mut_args(hiding(&["overlap", "disable", "fail_on", "explain", "sarif"])))]
 #[command(after_help = "Examples:
   whyrule list                     what loads from here
   whyrule list packages/api        what loads for an agent started there")]
 pub struct List {
     #[command(flatten)]
     projects: Projects,
-    /// Show what was delivered in the last 20 conversations, and not only in each agent's latest
+    /// Show what `whyrule install --deliver` handed over in the last 20 conversations
     #[arg(long)]
     delivered: bool,
 }
@@ -195,6 +206,7 @@ pub fn list(flags: List, job: &Job, console: &Console) -> Result<Outcome> {
 }
 
 #[derive(Args)]
+#[command(mut_args(hiding(&["overlap", "disable", "fail_on", "explain", "sarif"])))]
 #[command(after_help = "Nothing is run. Exits with 1 if a command is stale.
 
 Examples:
@@ -236,8 +248,19 @@ pub fn commands(flags: Commands, job: &Job, console: &Console) -> Result<Outcome
 
 #[derive(Args)]
 #[command(after_help = "Examples:
-  whyrule rules                    the catalogue
-  whyrule rules IMPORT001          one rule, with an example and its SQL")]
+  whyrule rules                    every rule on a line
+  whyrule rules IMPORT001          one rule, with an example and its SQL
+
+A policy rule of your own is a .sql file with a header and one SELECT:
+  -- id: ACME001
+  -- severity: error
+  -- summary: An instruction tells the agent to use yarn
+  -- fix: Say pnpm.
+  SELECT path, line, 'this names yarn' AS message
+  FROM instructions WHERE text LIKE '%yarn%'
+
+Try it with `whyrule --checks FILE`. Keep it in ~/.config/whyrule/checks/, or in a repository's
+.whyrule/checks/, where it runs after `whyrule trust`. `whyrule sql --schema` describes the views.")]
 pub struct Rules {
     /// A rule's id
     id: Option<String>,

@@ -23,10 +23,10 @@ pub struct Context {
     #[arg(long = "for", value_name = "FILE")]
     reads: Vec<PathBuf>,
     /// A skill or command that the model invokes after the reads
-    #[arg(long, value_name = "NAME")]
+    #[arg(long, value_name = "NAME", allow_hyphen_values = true)]
     skill: Option<String>,
     /// Show what this subagent gets, in place of the main conversation
-    #[arg(long, value_name = "NAME")]
+    #[arg(long, value_name = "NAME", allow_hyphen_values = true)]
     subagent: Option<String>,
     /// Show what is left of all that after a compaction
     #[arg(long)]
@@ -39,7 +39,7 @@ pub struct Context {
     project: PathBuf,
     #[command(flatten)]
     revision: Revision,
-    /// The agent to model
+    /// The agent whose context to print
     #[arg(long, value_name = "NAME", default_value = "claude", value_parser = named::<Agent>())]
     agent: Agent,
     /// Leave out your own files, such as ~/.claude/CLAUDE.md

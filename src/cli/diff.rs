@@ -30,10 +30,10 @@ pub struct Diff {
     /// The folder that the agent starts in
     #[arg(long, value_name = "FOLDER", default_value = ".")]
     project: PathBuf,
-    /// The agent to model, or `all`; may be repeated [default: those that `check` models on either side]
+    /// The agent to check for, or `all`; may be repeated [default: as for `check`, on either side]
     #[arg(long, value_name = "NAME", value_delimiter = ',', value_parser = agents())]
     agent: Vec<Vec<Agent>>,
-    /// Rules not to run, separated by commas
+    /// Rules not to run, such as WEIGHT001,ENFORCE003
     #[arg(long, value_name = "IDS", value_delimiter = ',')]
     disable: Vec<String>,
     /// The mildest severity of an introduced finding at which to exit with 1 [default: error]
@@ -42,7 +42,7 @@ pub struct Diff {
     /// List every changed instruction, and not just the first few of each file
     #[arg(long)]
     full: bool,
-    /// The output's format
+    /// The output's format; `github` is annotations, and `markdown` a pull request's comment
     #[arg(long, value_enum, default_value = "text", default_value_if("json", "true", "json"))]
     format: Format,
     /// Print JSON
@@ -57,9 +57,7 @@ pub struct Diff {
 enum Format {
     Text,
     Json,
-    /// Annotations for GitHub Actions
     Github,
-    /// A comment for a pull request
     Markdown,
 }
 

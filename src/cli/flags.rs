@@ -3,8 +3,8 @@
 use std::path::{Path, PathBuf};
 use std::str::FromStr;
 
-use clap::Args;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
+use clap::{Arg, Args};
 use strum::{ParseError, VariantArray};
 
 use crate::check::CheckOptions;
@@ -15,7 +15,7 @@ use crate::model::{Agent, Error, FailOn, Result};
 /// Which projects to look at, and how to judge them.
 #[derive(Args)]
 pub struct Projects {
-    /// Files to report on, each judged in its whole project; or folders to start in
+    /// Files to report on, or folders that the agent starts in
     #[arg(value_name = "PATH")]
     pub paths: Vec<PathBuf>,
     /// The folder that the agent starts in [default: the working directory]
@@ -23,8 +23,8 @@ pub struct Projects {
     project: Option<PathBuf>,
     #[command(flatten)]
     revision: Revision,
-    /// The agent to model, or `all`; may be repeated [default: Claude Code, and each agent whose own
-    /// files the project has]
+    /// The agent to check for, or `all`; may be repeated [default: Claude Code, and each agent that
+    /// the project has files for]
     #[arg(long, value_name = "NAME", value_delimiter = ',', value_parser = agents())]
     agent: Vec<Vec<Agent>>,
     /// Leave out your own files, such as ~/.claude/CLAUDE.md
@@ -33,13 +33,13 @@ pub struct Projects {
     /// Leave out the files of folders below the start folder
     #[arg(long)]
     no_subdirs: bool,
-    /// How alike two subjects must be to conflict, from 0 to 1 [default: 0.45]
+    /// How alike two instructions must be to contradict each other, from 0 to 1 [default: 0.45]
     #[arg(long, value_name = "N")]
     overlap: Option<f64>,
-    /// Rules not to run, separated by commas
+    /// Rules not to run, such as WEIGHT001,ENFORCE003
     #[arg(long, value_name = "IDS", value_delimiter = ',')]
     disable: Vec<String>,
-    /// The mildest severity at which `check` exits with 1 [default: error]
+    /// The mildest severity that makes the exit code 1 [default: error]
     #[arg(long, value_name = "SEVERITY", value_parser = named::<FailOn>())]
     fail_on: Option<FailOn>,
     /// Say why each finding matters
@@ -53,11 +53,15 @@ pub struct Projects {
     pub sarif: bool,
 }
 
+/// Keeps out of a command's help those flags of [`Projects`] that it only accepts.
+pub fn hiding(names: &'static [&str]) -> impl Fn(Arg) -> Arg {
+    move |flag| if names.contains(&flag.get_id().as_str()) { flag.hide(true) } else { flag }
+}
+
 /// Which commit to read.
 #[derive(Args)]
 pub struct Revision {
-    /// Read the project at this commit, from git's objects [default: the work tree; in a bare
-    /// repository, HEAD]
+    /// Read the project at this commit, with no checkout
     #[arg(long, value_name = "REV")]
     rev: Option<String>,
 }

@@ -15,8 +15,8 @@ use crate::text::terminal::escape_lines;
 
 #[derive(Args)]
 #[command(after_help = "Examples:
-  whyrule install                  in this project's .claude/settings.json
-  whyrule install --user           for all your projects
+  whyrule install                  tell Claude Code when it writes an instruction that is lost
+  whyrule install --user           the same, for all your projects
   whyrule install --mcp            register the MCP server in .mcp.json
   whyrule install --deliver        hand Claude Code the rules that it would miss
   whyrule install --deliver --agent codex,gemini,pi
@@ -31,13 +31,13 @@ pub struct Install {
     /// Register the MCP server in the project's .mcp.json, in place of the hooks
     #[arg(long, conflicts_with_all = ["user", "local"])]
     mcp: bool,
-    /// Set up delivery of the rules that an agent would miss, in place of the checks' hooks
+    /// Set up only the hooks that hand an agent the instructions that it would miss
     #[arg(long, conflicts_with = "mcp")]
     deliver: bool,
-    /// Set up the hook that `whyrule enforce` needs, in place of the checks' hooks
+    /// Set up only the hook that `whyrule enforce` needs
     #[arg(long, conflicts_with_all = ["mcp", "deliver"])]
     enforce: bool,
-    /// The agent to deliver to: claude, codex, gemini or pi; may be repeated [default: claude]
+    /// For --deliver or --enforce: claude, codex, gemini or pi; may be repeated [default: claude]
     #[arg(long, value_name = "NAME", value_delimiter = ',', conflicts_with = "mcp")]
     #[arg(value_parser = named::<Agent>(), hide_possible_values = true)]
     agent: Vec<Agent>,
@@ -92,8 +92,9 @@ pub fn install(flags: Install, whyrule: &Whyrule, job: &Job, console: &Console) 
     }
     if feature == Feature::Delivery {
         console.print(&match deliver::delivery_mode(job, &flags.project)? {
-            DeliveryMode::Off => "The mode here is off, so nothing is delivered.\n".into(),
-            mode => format!("The mode here is {mode}.\n"),
+            DeliveryMode::Off => "The delivery mode here is off, so nothing is delivered.\n".into(),
+            DeliveryMode::Hybrid => String::new(),
+            mode => format!("The delivery mode here is {mode}.\n"),
         })?;
     }
     if !flags.status {

@@ -8,6 +8,7 @@ mod context;
 mod diff;
 mod flags;
 mod fleet;
+mod help;
 mod history;
 mod index;
 mod install;
@@ -16,7 +17,7 @@ mod why;
 use std::ffi::OsString;
 use std::path::PathBuf;
 
-use clap::{Args, CommandFactory, Parser, Subcommand};
+use clap::{Args, CommandFactory, FromArgMatches, Parser, Subcommand};
 use console::Console;
 
 use crate::files::Environment;
@@ -24,31 +25,35 @@ use crate::install::failure;
 pub use crate::job::Outcome;
 use crate::job::Whyrule;
 use crate::model::{Agent, Error};
-use crate::text::closest;
 use crate::text::secrets::redact;
 
-/// What your coding agent is told, what silently never reaches it, and why.
+/// Find out why a coding agent ignored an instruction
 #[derive(Parser)]
 #[command(
     name = "whyrule",
+    bin_name = "whyrule",
     version,
     max_term_width = 100,
+    override_usage = "whyrule [COMMAND] [OPTIONS]",
     after_help = "Examples:
   whyrule                          check this project
-  whyrule why \"alwys use pnpm\"     find an instruction, and see whether it arrives
+  whyrule why \"always use pnpm\"    find an instruction, and see whether it arrives
   whyrule index ~/code             index every repository there
-  whyrule why \"use pnpm\" --all     search them all
-  whyrule install                  let Claude Code run the checks itself"
+
+More help:
+  whyrule COMMAND --help           a command's flags and examples
+  whyrule check --help             the format of .whyrule.toml, the configuration
+  whyrule rules --help             the format of a policy rule of your own"
 )]
 struct Arguments {
-    /// The store's file [default: $WHYRULE_DB, else in the platform's data folder]
-    #[arg(long, global = true, value_name = "FILE")]
+    /// The index database [default: $WHYRULE_DB, else in your data folder]
+    #[arg(long, global = true, value_name = "FILE", display_order = 900)]
     db: Option<PathBuf>,
-    /// More rules: a .sql file, or a folder of them; may be repeated
-    #[arg(long, global = true, value_name = "PATH")]
+    /// Run your own rules too: a .sql file, or a folder of them; may be repeated
+    #[arg(long, global = true, value_name = "PATH", display_order = 901)]
     checks: Vec<PathBuf>,
     /// Run repositories' own rules in .whyrule/checks, this once
-    #[arg(long, global = true, overrides_with = "trust_checks")]
+    #[arg(long, global = true, overrides_with = "trust_checks", display_order = 902)]
     trust_checks: bool,
     #[command(subcommand)]
     command: Command,
@@ -56,45 +61,45 @@ struct Arguments {
 
 #[derive(Subcommand)]
 enum Command {
-    /// Report instructions that are lost, stale or contradicted (the default command)
+    /// Report lost, stale and contradicted instructions (the default)
     Check(check::Check),
-    /// Show the files in load order, and those that do not load with the reason
+    /// Show which files load, in order, and why the others do not
     List(check::List),
-    /// Print the very text that reaches the model
+    /// Print the exact text that reaches the model
     Context(context::Context),
-    /// Find an instruction and say whether it reaches the model, or the reasons behind a function
+    /// Diagnose one instruction, or give the reasons behind a function
     Why(why::Why),
-    /// Say what a change does to each agent's instructions, and which findings it introduces
+    /// Show what a branch changes in what each agent is told
     Diff(diff::Diff),
-    /// Say which instructions were kept in your conversations, and when and why one was broken
+    /// Show which instructions your agent broke, and why
     Audit(audit::Audit),
-    /// Make an instruction a guard, which refuses the call that would break it
+    /// Refuse the tool calls that would break an instruction
     Enforce(audit::Enforce),
     /// Index every repository under some folders
     Index(index::Index),
     /// Query the index with read-only SQL
     Sql(index::Sql),
-    /// Class a file's rules as common, distinctive or very specific, and show what it lacks
+    /// Compare a file's instructions with those of other repositories
     Profile(fleet::Profile),
-    /// Pick rules from any indexed files into one Markdown file
+    /// Gather instructions from indexed repositories into one file
     Remix(fleet::Remix),
-    /// Show the copies of an instruction or file that differ between repositories
+    /// Show copied instructions that now differ between repositories
     Drift(fleet::Drift),
-    /// List the rules, or show one with its SQL
+    /// List whyrule's rules, or explain one
     Rules(check::Rules),
-    /// List each command in the instructions as verified, stale or unverifiable
+    /// List the commands in the instructions, and whether each exists
     Commands(check::Commands),
-    /// Read the reasons in a repository's commits, and in your conversations about it
+    /// Read the reasons in commits and in your conversations
     Ingest(index::Ingest),
-    /// Show each version of a function, method or type, through renames and moves
+    /// Show each version of a function, through renames and moves
     History(history::History),
-    /// List the standing rules from conversations and commits, and mark those in no memory file
+    /// List the standing orders given in conversations and commits
     Constraints(why::Constraints),
-    /// Pass the events of your conversations on to your teammates
+    /// Pass the reasons from your conversations on to your teammates
     Share(history::Share),
     /// Serve an agent read-only tools over MCP
     Mcp(Mcp),
-    /// Serve an editor findings on unsaved text, as a language server
+    /// Check instructions as you type, as a language server
     #[command(after_help = "Speaks the Language Server Protocol on standard input and output.
 
 Examples:
@@ -106,11 +111,11 @@ Examples:
     },
     /// Write one HTML page on every indexed repository
     Report(fleet::Report),
-    /// Write each view as a Parquet or JSON Lines file
+    /// Write the index as Parquet or JSON Lines files
     Export(fleet::Export),
     /// Let a repository's own rules in .whyrule/checks run
     Trust(check::Trust),
-    /// Add the hooks to Claude Code's settings, or remove them
+    /// Set up whyrule's hooks or MCP server in an agent, or remove them
     Install(install::Install),
     /// Answer one of an agent's events; the installed hooks run this
     Hook(install::Hook),
@@ -178,14 +183,18 @@ pub fn run(mut words: Vec<OsString>) -> Next {
         let hook = install::Hook { event: None, fail_on: None, deliver: false, enforce, agent };
         return Next::Hook(whyrule, hook);
     }
-    let name = command_name(&words);
+    let (name, program) = (command_name(&words), help::grouped(Arguments::command()));
     let is_hook = name == "hook";
     if !Command::has_subcommand(name)
         && !["help", "-h", "--help", "-V", "--version"].contains(&name)
     {
+        if let Some(fault) = help::unknown_command(name, &program) {
+            return Next::Exit(Console::new(&environment).fail(&Error::Usage(fault)));
+        }
         words.insert(1.min(words.len()), "check".into());
     }
-    let arguments = match Arguments::try_parse_from(words) {
+    let matches = program.try_get_matches_from(words);
+    let arguments = match matches.and_then(|matches| Arguments::from_arg_matches(&matches)) {
         Ok(arguments) => arguments,
         // An agent would take the exit code for an objection to its edit.
         Err(error) if error.use_stderr() && is_hook => {
@@ -210,7 +219,7 @@ pub fn run(mut words: Vec<OsString>) -> Next {
         Command::Lsp { .. } => return Next::Lsp(whyrule),
         Command::Mcp(mcp) if let Err(error) = job.site(&mcp.project) => Err(error),
         Command::Mcp(mcp) => return Next::Mcp(whyrule, mcp),
-        Command::Check(flags) if let Some(error) = mistyped_command(&flags.projects.paths) => {
+        Command::Check(flags) if let Some(error) = misplaced_command(&flags.projects.paths) => {
             Err(error)
         }
         Command::Check(flags) => check::check(flags, job, console),
@@ -265,16 +274,9 @@ fn command_name(words: &[OsString]) -> &str {
     words.get(first).and_then(|word| word.to_str()).unwrap_or_default()
 }
 
-/// `check` is the default, so a mistyped command arrives as a path that is not there.
-fn mistyped_command(paths: &[PathBuf]) -> Option<Error> {
-    let (path, error) =
-        paths.iter().find_map(|path| Some((path, path.symlink_metadata().err()?)))?;
-    let (word, commands) = (path.to_string_lossy(), Arguments::command());
-    let names = commands.get_subcommands().map(clap::Command::get_name);
-    Some(Error::Usage(if Command::has_subcommand(&word) {
-        format!("flags go after the command, as in `whyrule {word} --FLAG`")
-    } else {
-        let meant = closest(&word, names).or((word == "version").then_some("--version"))?;
-        format!("{}; did you mean `whyrule {meant}`?", Error::at(path, error))
-    }))
+/// `check` is the default, so a command that stands after a flag arrives as a path that is not there.
+fn misplaced_command(paths: &[PathBuf]) -> Option<Error> {
+    let missing = paths.iter().find(|path| path.symlink_metadata().is_err())?;
+    let word = missing.to_str().filter(|word| Command::has_subcommand(word))?;
+    Some(Error::Usage(format!("flags go after the command, as in `whyrule {word} --FLAG`")))
 }

@@ -5,13 +5,14 @@ use std::path::{Path, PathBuf};
 use clap::Args;
 
 use super::console::Console;
-use super::flags::{Projects, Repository};
+use super::flags::{Projects, Repository, hiding};
 use crate::job::{Job, Outcome};
 use crate::model::{Error, Result};
 use crate::report;
 use crate::why::{self, Answer, WhyOptions};
 
 #[derive(Args)]
+#[command(mut_args(hiding(&["overlap", "disable", "fail_on", "sarif"])))]
 #[command(
     after_help = "Exits with 2 if nothing surely matches. A source file as the PATH means --for.
 
@@ -23,7 +24,7 @@ Examples:
   whyrule why \"force push\" --all   in every indexed repository"
 )]
 pub struct Why {
-    /// Some words of an instruction or event, in quotes; a symbol's name; or FILE:LINE of source code
+    /// Some words of an instruction, in quotes; a function's name; or FILE:LINE of source code
     #[arg(allow_hyphen_values = true)]
     text: String,
     #[command(flatten)]
@@ -67,10 +68,10 @@ fn is_word(path: &Path) -> bool {
 
 #[derive(Args)]
 #[command(after_help = "Examples:
-  whyrule constraints              every standing rule
+  whyrule constraints              every standing order, marked if no instruction file has it
   whyrule constraints refresh      those about one function")]
 pub struct Constraints {
-    /// Only the rules about this function, method or type
+    /// Only the orders about this function, method or type
     name: Option<String>,
     #[command(flatten)]
     repository: Repository,

@@ -27,7 +27,7 @@ pub fn text(commands: &[ListedCommand], screen: &Screen) -> String {
             };
             let status = paint(style, format!("{:12}", listed.status));
             text += &format!("{:>5}  {status}  {}\n", listed.line, escape(&listed.command));
-            if listed.status != CommandStatus::Verified {
+            if listed.status != CommandStatus::Verified && !listed.is_outside_program {
                 let hint =
                     listed.suggestion.as_ref().map(|near| format!("; did you mean `{near}`?"));
                 let reason = format!("{}{}", listed.reason, hint.unwrap_or_default());

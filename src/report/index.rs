@@ -46,5 +46,10 @@ pub fn summary(summary: &IndexSummary, took: Duration, screen: &Screen) -> Strin
         total(|repo| repo.errors, "error"),
         total(|repo| repo.warnings, "warning"),
     );
-    text + &screen.wrapped(&totals, "")
+    let next = troubled.first().map(|worst| {
+        let folder = screen.path(&worst.repo);
+        let folder = shlex::try_quote(&folder).unwrap_or_default();
+        screen.note(&format!("`whyrule check {folder}` shows the findings there."), "")
+    });
+    text + &screen.wrapped(&totals, "") + &next.unwrap_or_default()
 }

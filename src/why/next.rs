@@ -149,9 +149,9 @@ impl Diagnosis<'_> {
     fn context(&self, purpose: &str) -> Step {
         let mut step = self.for_agent(purpose, &["context"]);
         step.1.extend(self.answer.reads.iter().flat_map(|file| ["--for".into(), self.name(file)]));
-        step.1.extend(self.found.skill.iter().map(|skill| match skill.kind {
-            SkillKind::Subagent => format!("--subagent={}", skill.name),
-            _ => format!("--skill={}", skill.name),
+        step.1.extend(self.found.skill.iter().flat_map(|skill| {
+            let flag = if skill.kind == SkillKind::Subagent { "--subagent" } else { "--skill" };
+            [flag.into(), skill.name.clone()]
         }));
         step
     }

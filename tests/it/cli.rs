@@ -23,8 +23,12 @@ fn the_exit_code_follows_fail_on() {
 #[test]
 fn misuse_names_its_cause_and_exits_with_2() {
     for (arguments, cause) in [
-        (&["nowhere"][..], "nowhere: no such file"),
-        (&["lsit"], "did you mean `whyrule list`"),
+        (&["nowhere.md"][..], "nowhere.md: no such file"),
+        (&["check", "nowhere"], "nowhere: no such file"),
+        (&["nowhere"], "unknown command `nowhere`; no file has that name either"),
+        (&["lsit"], "unknown command `lsit`; did you mean `whyrule list`"),
+        (&["search", "pnpm", "--all"], "unknown command `search`; did you mean `whyrule why`"),
+        (&["use pnpm"], "whyrule why \"use pnpm\""),
         (&["--project", "CLAUDE.md"], "not a folder"),
         (&["--jsno"], "--json"),
         (&["--json", "--sarif"], "cannot be used with"),

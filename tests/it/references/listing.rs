@@ -23,7 +23,6 @@ CLAUDE.md
     2  stale         make lints
                        Makefile has no target `lints`; did you mean `lint`?
     3  unverifiable  git status
-                       it depends on `git` being installed
 
 docs/CLAUDE.md
     1  stale         make html

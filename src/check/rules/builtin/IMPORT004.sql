@@ -12,7 +12,7 @@
 --   Keep `@types/node` at the version of the runtime.
 SELECT i.path, min(i.line) AS line, i.written AS subject, iif(i.agent = 'gemini', 'warning', 'note') AS severity,
        '`' || i.written || iif(i.agent = 'gemini', '` reaches Gemini CLI''s model as a failed import', '` is tried as an import')
-           || iif(count(*) > 1, iif(i.agent = 'gemini', ', as do ', ', as are ') || (count(*) - 1) || ' more such names in this file', '') AS message
+           || iif(count(*) > 1, '; this file has ' || count(*) || ' such names', '') AS message
 FROM imports i
 WHERE i.outcome IN ('missing', 'folder') AND i.arrival <> 'never'
   AND iif(i.agent = 'gemini', NOT i.path_like OR i.in_code, NOT i.path_like AND NOT i.in_code)

@@ -46,7 +46,7 @@ lost AS (
 )
 SELECT path, line, subject, iif(is_started_below, 'error', 'note') AS severity,
        'an agent started in ' || folder || ' loses '
-           || (SELECT group_concat(what, ', ') FROM (SELECT DISTINCT what FROM lost ORDER BY rank, line LIMIT 4))
+           || (SELECT group_concat(what, ' and ') FROM (SELECT DISTINCT what FROM lost ORDER BY rank, line LIMIT 4))
            || iif((SELECT count(DISTINCT what) FROM lost) > 4, ', and more', '') AS message,
        CASE WHEN rank = 3 THEN 'Start the agent in the root, or repeat these settings in ' || folder || '/.claude/settings.json.'
             WHEN 3 IN (SELECT rank FROM lost) THEN 'Start the agent in the root. Or put the text into the root''s CLAUDE.md, and repeat the settings in '
