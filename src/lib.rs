@@ -19,6 +19,27 @@
 //! assert_eq!(answer.matches[0].arrival, whyrule::Arrival::Never);
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
+//!
+//! [`Environment::current`] uses your home folder and your store, and [`Environment::isolated`] touches neither.
+//! [`Whyrule::open`] keeps a project in memory, to check it again after each [`Change`]. `examples/library.rs` is
+//! a whole program.
+//!
+//! # Errors and problems
+//!
+//! An [`Error`] means that the call could not do its job. A [`Problem`] is something that it could not read or
+//! finish, and the rest of the result holds. Each result has the problems of its own call, so threads can share
+//! one [`Whyrule`]. They are not serialised. A method whose value has no room for them returns [`WithProblems`].
+//!
+//! # Types that grow
+//!
+//! Results and most enums are `#[non_exhaustive]`: end a pattern with `..`, and a `match` with `_`. Options gain
+//! fields too: build them with `..Default::default()`, and a [`View`] with `..View::of(folder)`.
+//!
+//! # Methods that write
+//!
+//! `fixes`, `remix`, `sharing` and `installation` only plan. [`FileFix::apply`], [`Remix::write`],
+//! [`Sharing::write`] and [`Installation::install`] carry the plan out. `write_baseline` and `lay_out` write at
+//! once.
 
 #![warn(missing_docs)]
 

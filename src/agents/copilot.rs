@@ -1,4 +1,14 @@
 //! GitHub Copilot in VS Code, from its documentation.
+//!
+//! `.github/copilot-instructions.md` and the root's `AGENTS.md`, `CLAUDE.md`, `.claude/CLAUDE.md` and
+//! `CLAUDE.local.md` load always, in no fixed order. A nested `AGENTS.md` is off by default. `.claude/rules` is
+//! read with its `paths`. The project's `.vscode/settings.json` can turn these files off (LOAD014), turn nested
+//! ones on, and name more rules folders in `chat.instructionsFilesLocations`. Your own editor settings are not
+//! read.
+//!
+//! Rules are `.github/instructions/**/*.instructions.md`, and need that suffix (LOAD018). `applyTo` is one string
+//! of patterns with commas between them, and not a list (SCOPE010). They start at the root, so `*.py` does not
+//! reach into folders (SCOPE009).
 
 use std::path::{Path, PathBuf};
 

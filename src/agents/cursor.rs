@@ -1,4 +1,16 @@
 //! Cursor, from its documentation. Where the sources disagree, a rule is taken to load.
+//!
+//! `.cursorrules`, the root's `AGENTS.md` and `CLAUDE.md` load always, and a nested `AGENTS.md` with its folder.
+//! Rules are `.cursor/rules/**/*.mdc`; a plain `.md` there is ignored (LOAD018).
+//!
+//! - `alwaysApply: true`: the rule loads always.
+//! - Else `globs`, with commas between them and no need for quotes: the rule loads with a matching file
+//!   (SCOPE009).
+//! - Else `description`: the rule loads if the model picks it.
+//! - None of these: the rule loads when you name it (SCOPE014; SCOPE011 if another key was meant to scope it).
+//!
+//! Disputed, so taken to work: `globs` as a YAML list, unclosed frontmatter (SCOPE014 notes it), a folder with a
+//! `RULE.md`, and a nested `.cursor/rules`.
 
 use std::path::{Path, PathBuf};
 

@@ -1,4 +1,12 @@
-//! pi, as recorded. docs/reference/agents.md has the behaviour in words.
+//! pi, as recorded.
+//!
+//! One file from `~/.pi/agent` (or `$PI_CODING_AGENT_DIR`), then one for each folder from the top of the file
+//! system down to the start folder: the first of `AGENTS.override.md`, `AGENTS.md`, `AGENTS.MD`, `CLAUDE.md` and
+//! `CLAUDE.MD`. So where Claude Code prefers `CLAUDE.md`, pi prefers `AGENTS.md`. A file loads once, and a
+//! worktree's file replaces that of the main checkout around it. There is no size limit, import, nested file or
+//! rule (LOAD015, IMPORT009).
+//!
+//! Not modelled: `SYSTEM.md`, skills and extensions.
 
 use std::path::Path;
 

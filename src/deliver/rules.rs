@@ -1,5 +1,15 @@
 //! The rules that can be handed to an agent, whichever tool they were written for. Only the folders
 //! on the way to a file are looked at.
+//!
+//! - In any source, `paths` (Claude Code's dialect), `applyTo` (Copilot's) and `globs` (Cursor's) scope a rule,
+//!   and `alwaysApply: true` or `always: true` unscopes it. So does a list with `**`, `**/*` or `*` and no
+//!   negation. A rule in a subfolder applies only below it.
+//! - A rule with no pattern is not delivered if it says `alwaysApply: false` or `always: false`, nor, from
+//!   Cursor's or Copilot's rules folder, unless it says `true`. Such rules wait to be asked for.
+//! - The text is what Claude Code would send: no frontmatter, no block comments, and `@` imports after it.
+//! - Copies that differ only in frontmatter, comments, indents and blank lines go once.
+//! - A text that the agent loads by itself is not sent, also when it stands inside another file, such as a
+//!   generated `AGENTS.md`.
 
 use std::cell::OnceCell;
 use std::collections::BTreeSet;

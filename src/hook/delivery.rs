@@ -1,4 +1,12 @@
 //! Each agent's events as delivery takes them, and the answers in the form that it passes on whole.
+//!
+//! - Claude Code cannot be kept from adding its own copy of a scoped rule: `InstructionsLoaded` ignores a
+//!   refusal.
+//! - Codex has no event for the end of a turn.
+//! - Gemini CLI has no event after a compression, and sends `PreCompress` before every request, so a compression
+//!   is read from the transcript. Its hooks do not name a subagent. Outside a held write it spells `<` and `>` as
+//!   entities.
+//! - pi has no hooks. The installed extension passes its events on.
 
 use std::path::{Path, PathBuf};
 

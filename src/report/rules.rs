@@ -44,10 +44,8 @@ pub fn one(rule: &Rule, screen: &Screen) -> String {
 /// The page docs/reference/rules.md.
 pub fn markdown(rules: &[Rule]) -> String {
     let mut page = String::from(
-        "# Rules\n\nThis page is the output of `whyrule rules --markdown`; the text lives in `src/check/rules/builtin/`.\n\n\
-         An **error** is text that was plainly meant to arrive and does not. A **warning** is text that arrives but is\n\
-         false, contradicted or not guaranteed, or that is lost perhaps on purpose. A **note** is worth knowing.\n\
-         `whyrule rules ID` prints a rule's SQL.\n\n| Rule | Severity | Reports |\n| --- | --- | --- |\n",
+        "# Rules\n\nThis page is generated from the rules' files in `src/check/rules/builtin/`.\n\n\
+         [Concepts](../concepts.md#findings) defines the severities, and `whyrule rules ID` prints a rule's SQL.\n\n| Rule | Severity | Reports |\n| --- | --- | --- |\n",
     );
     for Rule { id, severity, summary, .. } in rules {
         page += &format!("| [{id}](#{}) | {severity} | {summary} |\n", id.to_lowercase());

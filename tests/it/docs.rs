@@ -54,7 +54,7 @@ fn fences(language: &str) -> Vec<(PathBuf, String)> {
     pages().into_iter().flat_map(of_page).collect()
 }
 
-/// Runs a line that calls whyrule in the broken example, and returns all that it printed.
+/// Runs a line that calls whyrule, and returns all that it printed.
 fn run_line(sandbox: &Sandbox, line: &str) -> Option<String> {
     let line = line
         .strip_prefix("whyrule")
@@ -68,7 +68,10 @@ fn run_line(sandbox: &Sandbox, line: &str) -> Option<String> {
         .collect();
     let run = sandbox.run(&arguments);
     assert!(
-        run.code >= 0 && !run.stderr.starts_with("error:") && !run.stderr.contains("panicked"),
+        run.code >= 0
+            && !["error:", "panicked", "unknown command"]
+                .iter()
+                .any(|fault| run.stderr.contains(fault)),
         "whyrule{line}: {run:?}"
     );
     Some(run.stdout + &run.stderr)
@@ -86,7 +89,8 @@ fn each_command_in_the_manual_runs() {
 #[test]
 fn each_transcript_in_the_manual_is_what_is_printed() {
     for (page, transcript) in fences("console") {
-        let sandbox = example("broken");
+        let name = transcript.strip_prefix("$ cd examples/").and_then(|rest| rest.lines().next());
+        let sandbox = example(name.unwrap_or("broken"));
         for (command, shown) in transcript.split("$ ").filter_map(|step| step.split_once('\n')) {
             let printed = run_line(&sandbox, command).unwrap_or_default();
             assert!(
@@ -112,9 +116,11 @@ fn the_ten_queries_return_rows() {
 
 #[test]
 fn each_configuration_in_the_manual_is_accepted() {
-    for (page, config) in
-        fences("toml").into_iter().filter(|(page, _)| page.ends_with("adoption.md"))
-    {
+    let configs =
+        fences("toml").into_iter().filter(|(_, text)| text.starts_with("# .whyrule.toml"));
+    let configs: Vec<_> = configs.collect();
+    assert!(configs.len() > 1);
+    for (page, config) in configs {
         let run = example("clean").write(".whyrule.toml", config).run(&[]);
         assert_eq!((run.code, run.stderr.as_str()), (0, ""), "{}", page.display());
     }
@@ -139,11 +145,21 @@ fn each_link_in_the_manual_leads_somewhere() {
     }
 }
 
+/// The indented lines under the paragraph of `command`'s help that starts with `title`.
+fn sample_in_help(command: &str, title: &str) -> String {
+    let help = Sandbox::empty().run(&[command, "--help"]).stdout;
+    let lines = help.lines().skip_while(|line| !line.starts_with(title)).skip(1);
+    lines.map_while(|line| Some(format!("{}\n", line.strip_prefix("  ")?))).collect()
+}
+
 #[test]
-fn the_page_of_rules_is_fresh() {
-    let printed = Sandbox::empty().run(&["rules", "--markdown"]).stdout;
-    let is_fresh = printed == fs::read_to_string(in_project("docs/reference/rules.md")).unwrap();
-    assert!(is_fresh, "run: cargo run -- rules --markdown > docs/reference/rules.md");
+fn the_formats_in_the_help_work() {
+    let sandbox = example("clean");
+    sandbox.write("CLAUDE.local.md", "- Deploy with the yarn plugin.\n");
+    let config = sample_in_help("check", "Configuration");
+    assert!(config.contains("fail-on"));
+    sandbox.write(".whyrule.toml", config).write("../own.sql", sample_in_help("rules", "A policy"));
+    assert_eq!(sandbox.briefly(&["--checks", "../own.sql"]), ["ACME001 error CLAUDE.local.md:1"]);
 }
 
 #[test]

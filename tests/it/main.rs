@@ -23,6 +23,7 @@ mod evidence;
 mod first_run;
 mod fixes;
 mod fleet;
+mod generated_pages;
 mod history;
 mod hook;
 mod identity;

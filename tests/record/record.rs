@@ -1,8 +1,12 @@
 //! Records what the real agent CLIs send to their models in each case of `tests/data`, and lists what
-//! differs from the stored recordings. docs/accuracy.md says how to run it.
+//! differs from the stored recordings. CONTRIBUTING.md says how to run it.
 //!
 //! A CLI runs under bubblewrap with an empty environment and no network but its own loopback, where a
 //! scripted stand-in for the model's API listens. No key or account is involved.
+//!
+//! A case is a small file tree in which canary words, such as `K01`, mark places. The stand-in asks to read the
+//! files in the case's `reads`. The recording is the canaries in the first request, in order, and those that the
+//! reads add.
 
 #[path = "../it/case.rs"]
 mod case;

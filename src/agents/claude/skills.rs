@@ -1,4 +1,44 @@
 //! Which skills, commands and subagents Claude Code finds, and what it makes of each file.
+//!
+//! - Skill: in `.claude/skills`, exactly `NAME/SKILL.md`. Of two with one name the winner is managed, then user,
+//!   then the nearest in the project.
+//! - Command: in `.claude/commands`, `*.md` at any depth, named `folder:file`. Of two with one name the winner is
+//!   any skill, then as for skills.
+//! - Subagent: in `.claude/agents`, `*.md` at any depth, named by `name`. Of two with one name the winner is
+//!   managed, then the nearest in the project, then user.
+//!
+//! The project is each folder from the start folder up to the git root. Reading a file below the start folder
+//! adds the skills of the folders between, unless git ignores them. Enabled plugins add theirs under
+//! `plugin:name`. `.agents/skills` is never read.
+//!
+//! - No `description`: The first line of the text is listed, up to 100 characters. A subagent is dropped.
+//! - Invalid YAML, or anything before the first `---`: Every field is lost. A subagent is dropped.
+//! - ` #` in a value without quotes: The value ends there.
+//! - `when_to_use`: It is added to the description. Together they are cut at 1,536 characters.
+//! - `disable-model-invocation`: It is not listed, and only the user can invoke it.
+//! - `paths`: A skill is listed only after a matching read.
+//! - `context: fork`: The text goes to a subagent.
+//!
+//! **Budget.** The listing gets 1% of the context: 30,000 characters, or 8,000 on models up to version 4.6
+//! (40,000 with `[1m]`). Built-in skills take 6,314 of that, and CJK characters count double. Past the budget
+//! every name stays, and each description stays if it still fits: the most used first, then managed, user and
+//! project skills, then commands. `skillListingBudgetFraction`, `skillListingMaxDescChars`,
+//! `disableBundledSkills`, `skillOverrides`, `SLASH_COMMAND_TOOL_CHAR_BUDGET` and deny rules for `Skill` and
+//! `Agent` are modelled.
+//!
+//! **Invoking** sends the text with its comments. An `@path` in it starts at the start folder, not at the skill,
+//! and does not recurse.
+//!
+//! **Subagents.** Explore and Plan get no memory files. The others get all that arrives at launch, and nothing
+//! that the main conversation loaded on demand. `omitClaudeMd` leaves only the managed policy. `skills` preloads
+//! skills, and `memory` adds the subagent's own `MEMORY.md`. A subagent sees the listing of skills unless its
+//! tools lack `Skill`.
+//!
+//! **Compaction.** The launch files, the listing and invoked skills return, a skill of over 20,000 characters cut
+//! to 19,900 and without the files that it attached. A file that loaded on demand returns only if it is among the
+//! five last modified of all files read or loaded.
+//!
+//! A manual `/compact` is not recorded.
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;

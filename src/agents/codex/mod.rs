@@ -1,4 +1,26 @@
-//! Codex CLI, as recorded. docs/reference/agents.md has the behaviour in words.
+//! Codex CLI, as recorded.
+//!
+//! Everything arrives at launch, exactly as written. There are no imports, and reading a file brings nothing.
+//!
+//! 1. `model_instructions_file`, or else the `instructions` string; then `developer_instructions`.
+//! 2. The first of `AGENTS.override.md` and `AGENTS.md` in `$CODEX_HOME` (`~/.codex`) that is not blank.
+//! 3. One file for each folder from the root down to the start folder: the first of those two names, then of
+//!    `project_doc_fallback_filenames`. Here a blank file does hide the later names.
+//!
+//! - Root: The nearest folder upwards with `.git`, or with one of the user's `project_root_markers`. Without one,
+//!   only the start folder counts.
+//! - Nested files: One loads only when Codex starts in or below its folder. `list` gives it the cause
+//!   `other_start`, and it is checked all the same.
+//! - Budget: The project's files share `project_doc_max_bytes`, 32,768 by default, root first. The cut ignores
+//!   lines and words.
+//! - Override: It replaces the `AGENTS.md` of its own folder.
+//! - `@path`: Stays text.
+//! - Configuration: Only top-level keys count. Each `.codex/config.toml` on the way applies if the user trusts
+//!   the project, the deepest last.
+//! - Losing everything: A loop of links, or `trust_level = "untrusted"`, drops all the project's files. On
+//!   Windows a project's key matches in any case.
+//!
+//! Not modelled: system and managed configuration, profiles and plugins.
 
 mod config;
 mod skills;

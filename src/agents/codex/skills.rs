@@ -1,4 +1,20 @@
 //! Codex's skills and subagents.
+//!
+//! Skills lie in `.agents/skills` and `.codex/skills`, at home and from the project's root down to the start
+//! folder, up to six folders deep. A skill needs valid frontmatter at the first byte, a description, and a name
+//! of at most 64 characters. Skills of one name are all listed. `agents/openai.yaml` and the user's
+//! `[[skills.config]]` can take one out.
+//!
+//! Only names are listed, unless `features.omit_skill_descriptions` is false. Then a description is cut at 1,024
+//! characters. The listing gets `skills.max_context_tokens`, by default 5,440. Past that, long descriptions
+//! shrink to one length, and then entries go, the user's first.
+//!
+//! A subagent is a `.toml` file under `.codex/agents` with `name`, `description` and `developer_instructions`. An
+//! `[agents.NAME]` table that names the file can supply the first two. A project's subagents need trust. A
+//! subagent gets the `AGENTS.md` files and the listings, and its instructions replace the configured
+//! `developer_instructions`. A compaction restores all that arrived at launch.
+//!
+//! A subagent with an unknown key is dropped, and a later version may know more keys. Plugins are not recorded.
 
 use std::rc::Rc;
 

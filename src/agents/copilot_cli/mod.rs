@@ -1,4 +1,38 @@
-//! GitHub Copilot CLI in a trusted folder, as recorded. docs/reference/agents.md has the behaviour in words.
+//! GitHub Copilot CLI in a trusted folder, as recorded.
+//!
+//! The *root* is the nearest folder upwards with `.git`, or else the start folder. At launch, exactly as written:
+//!
+//! 1. `copilot-instructions.md` in `$COPILOT_HOME` (`~/.copilot`).
+//! 2. `.github/copilot-instructions.md` of the root and of the start folder; then `AGENTS.md`, `CLAUDE.md` and
+//!    `GEMINI.md` of each. The case of a file's name does not matter.
+//! 3. The same files, and `.claude/CLAUDE.md`, of each folder between the two, from the start folder upwards.
+//! 4. Rules: `instructions/**/*.instructions.md` in your folder; `.github/instructions/**/*.instructions.md` and
+//!    `.claude/rules/**/*.md` of the root and the start folder; each `*.instructions.md` under the folders in
+//!    `COPILOT_CUSTOM_INSTRUCTIONS_DIRS`.
+//!
+//! - Never read: `.claude/CLAUDE.md` in the root or the start folder, `CLAUDE.local.md`, and the rules of a
+//!   folder between.
+//! - Copies: Of files in steps 1 to 3 with the very same text, the first is sent. A `CLAUDE.md` that imports
+//!   `AGENTS.md` sends that twice.
+//! - Nested files: A read brings the files and rules of each folder between the file and the start folder.
+//! - `applyTo`: A list, or one string with commas; `paths` if it is absent. With no pattern, with `**`, `**/*` or
+//!   `*` alone, or with broken frontmatter, the rule loads always.
+//! - Patterns: They match a file's whole path from the root, or its name if they have no slash. `src`, `src/` and
+//!   `/src/**` match nothing in `src`. `!x` matches all but x.
+//! - `excludeAgent`: `coding-agent` or `cloud-agent` turns the rule off here too.
+//! - Imports: `@path` outside backticks and fences, with a `.` or `/` in it. Any file type, eight levels,
+//!   relative paths only, and nothing outside the root or your own folder.
+//! - No imports: In `GEMINI.md` and in rules, `@path` stays text.
+//! - Skills: `SKILL.md` at any depth of `.github/skills`, `.agents/skills` and `.claude/skills` on the way, then
+//!   of `skills` in your folder and `~/.agents/skills`; the first of a name wins. `skillDirectories` and
+//!   `COPILOT_SKILLS_DIRS` add folders, `disabledSkills` removes skills, and `.claude/commands` is offered too.
+//! - A skill is dropped: without frontmatter of strict YAML, below another skill, with a name over 64 characters
+//!   or a description over 1,024.
+//! - Listing: After about 15,000 characters, skills are listed by name only.
+//!
+//! The folder is taken to be trusted, and a read outside the start folder to be refused. Not modelled: the table
+//! of scoped rules with their descriptions that the launch also holds, skills under `node_modules`, custom
+//! agents, plugins, and that patterns heed case.
 
 mod imports;
 mod session;

@@ -1,4 +1,31 @@
-//! Gemini CLI in a trusted folder, as recorded. docs/reference/agents.md has the behaviour in words.
+//! Gemini CLI in a trusted folder, as recorded.
+//!
+//! The names are those in `context.fileName`, and always `GEMINI.md`. Every name that exists in a folder loads,
+//! and one file loads once. At launch:
+//!
+//! 1. The files in `~/.gemini`; `GEMINI_CLI_HOME` replaces `~`.
+//! 2. The private memory that Gemini CLI keeps for the start folder.
+//! 3. The files of enabled extensions.
+//! 4. The files from the start folder, and from each of `context.includeDirectories`, up to the nearest `.git` or
+//!    other `context.memoryBoundaryMarkers`. They are sorted by path, not by depth.
+//!
+//! - Nested files: A successful read brings those of the folders above the file. A read fails outside the start
+//!   folder, in `node_modules`, and for what `.gitignore` or `.geminiignore` covers.
+//! - Cut: They follow the file's text in a result of at most 64 KiB, and are not sent again. `context --for FILE`
+//!   shows what is left.
+//! - Imports: `@path` after white space, up to the next white space, starting with a letter, `.` or `/`. Any file
+//!   type, five levels, nothing outside the boundary.
+//! - Code: Only backticks hide an import, and a stray one hides paragraphs.
+//! - Mentions: `@alice` reaches the model as an error comment.
+//! - Settings: The user's, then those of the start folder only. `contextFileName` does nothing.
+//!
+//! The folder is taken to be trusted, unless `~/.gemini/trustedFolders.json` says `DO_NOT_TRUST` (LOAD019). Not
+//! modelled: system settings, and the instructions of MCP servers. whyrule follows 5,000 imports for one file,
+//! reads only the start of a file over 4 MiB, and says when it stops.
+//!
+//! Where its documentation suggests otherwise, these cases settle it: `import/only-backticks-are-code`,
+//! `names/string-adds-to-default`, `chain/no-git-only-cwd`, `nested/lost-behind-big-file`, and `import/cycle`, in
+//! which the first file arrives twice.
 
 mod expand;
 mod imports;

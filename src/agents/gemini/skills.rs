@@ -1,4 +1,14 @@
 //! Gemini CLI's skills and subagents.
+//!
+//! Skills lie in `.agents/skills` and `.gemini/skills`, at home and in the start folder only, at most one folder
+//! deep. A skill needs a `name` and a `description`. The project's beats the user's, which beats an extension's.
+//! `skills.disabled`, `skills.enabled` and a system prompt without `${AgentSkills}` take skills out.
+//!
+//! A subagent is a `.md` file in `.gemini/agents` with valid YAML, a lower-case name, and only known keys and
+//! tools. A project's is listed once the user has acknowledged that version of it. All subagents get the launch
+//! files, and only `generalist` gets the listings.
+//!
+//! A later version may know more keys and tools. Its compaction is not recorded.
 
 use serde_yaml::Value;
 

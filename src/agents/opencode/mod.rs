@@ -1,4 +1,32 @@
-//! opencode, as recorded. docs/reference/agents.md has the behaviour in words.
+//! opencode, as recorded.
+//!
+//! At launch, exactly as written and with no imports (IMPORT009):
+//!
+//! 1. `AGENTS.md` in `$OPENCODE_CONFIG_DIR`, or else in `$XDG_CONFIG_HOME/opencode` (`~/.config/opencode`). If
+//!    there is none, `~/.claude/CLAUDE.md`.
+//! 2. Each `AGENTS.md` from the start folder up to the git root, or without git to the top. Only if there is
+//!    none, each `CLAUDE.md`; failing that, each `CONTEXT.md`. A blank file counts (LOAD015).
+//! 3. The files that `instructions` names.
+//!
+//! - Nested files: A read brings the first of those three names from each folder between the file and the start
+//!   folder.
+//! - Configuration: `opencode.json` and `opencode.jsonc` in your folder, in each folder on the way and in its
+//!   `.opencode`; and `$OPENCODE_CONFIG`. Their lists add up, but within your folder the last replaces the
+//!   others.
+//! - `instructions`: A relative path or pattern is tried in each folder from the start folder up, never beside
+//!   the configuration. After `~/` or `/`, only the last name can be a pattern. Frontmatter scopes nothing.
+//! - Skills: `SKILL.md` at any depth of `.opencode/skills`, `.agents/skills` and `.claude/skills` on the way and
+//!   in your home, of `skills` in your folder, and of `skills.paths`. Each needs a `name` and a `description`,
+//!   and is listed whole. `permission.skill` can deny one.
+//! - One name twice: The recording showed no consistent order. whyrule prefers opencode's own folders.
+//! - Switches for skills: `OPENCODE_DISABLE_CLAUDE_CODE` and `OPENCODE_DISABLE_CLAUDE_CODE_SKILLS` turn
+//!   `.claude/skills` off, and `OPENCODE_DISABLE_EXTERNAL_SKILLS` also `.agents/skills`.
+//! - Switches: `OPENCODE_DISABLE_CLAUDE_CODE` and `OPENCODE_DISABLE_CLAUDE_CODE_PROMPT` turn every `CLAUDE.md`
+//!   off. `OPENCODE_DISABLE_PROJECT_CONFIG` turns off step 2 and the project's configuration.
+//!
+//! The files of one pattern come in the file system's order; whyrule lists them by name, and lets no wildcard
+//! into an ignored folder. Not modelled: skills under `node_modules`, URLs, `OPENCODE_CONFIG_CONTENT`, managed
+//! configuration, agents, commands and plugins.
 
 mod config;
 mod instructions;
