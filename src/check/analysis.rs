@@ -50,8 +50,8 @@ pub struct Analysis {
 
 impl Analysis {
     pub fn publish(&self, database: &Database) -> Result<()> {
-        let Self { snapshot, findings, problems, inputs, scanned_at, .. } = self;
-        database.publish(snapshot, findings, problems, inputs, *scanned_at)
+        let Self { snapshot, findings, problems, policy, inputs, scanned_at } = self;
+        database.publish(snapshot, findings, problems, inputs, &policy.catalogue.kept, *scanned_at)
     }
 }
 

@@ -6,7 +6,7 @@ use crate::check::rules::{self, Fault, Rule};
 use crate::check::trust;
 use crate::files::Workspace;
 use crate::job::{Job, Whyrule, real};
-use crate::model::{CheckFlags, Error, Problem, Result};
+use crate::model::{CheckFlags, Error, KeptRule, Problem, Result};
 use crate::text::secrets::redact;
 use crate::text::shorten;
 
@@ -26,6 +26,8 @@ pub struct Catalogue {
     pub faults: Vec<Problem>,
     /// The repository's, if it is not trusted. They never run, but its configuration may name them.
     dormant: Vec<Rule>,
+    /// Those that run only because of a flag, in this command or an earlier one.
+    pub(crate) kept: Vec<KeptRule>,
     /// What could not be read or finished.
     pub problems: Vec<Problem>,
 }
@@ -34,13 +36,32 @@ impl Catalogue {
     pub(crate) fn read(workspace: &Workspace, flags: &CheckFlags) -> Self {
         let mut book = Self::default();
         let usual = trust::config_folder(workspace).map(|folder| folder.join("checks"));
-        for file in usual.iter().chain(&flags.named).flat_map(|place| rule_files(workspace, place))
-        {
-            let rule = book.admit(workspace, &file);
-            book.own.extend(rule);
+        for place in usual.iter().chain(&flags.named) {
+            for file in rule_files(workspace, place) {
+                let Some((rule, kept)) = book.admit(workspace, &file, true) else { continue };
+                book.own.push(rule);
+                book.kept.extend((Some(place) != usual.as_ref()).then_some(kept));
+            }
         }
         book.read_repository(workspace, flags);
+        flags.kept.iter().for_each(|kept| book.restore(kept));
         book
+    }
+
+    /// Adds a rule of an earlier command, unless today's text of it is here.
+    fn restore(&mut self, kept: &KeptRule) {
+        let file = PathBuf::from(&kept.file);
+        if !self.has_file(&file)
+            && let Ok(rule) = self.parse(&kept.text)
+        {
+            if kept.is_own { &mut self.own } else { &mut self.repository }
+                .push(rule.read_from(file));
+            self.kept.push(kept.clone());
+        }
+    }
+
+    fn has_file(&self, file: &Path) -> bool {
+        self.custom().any(|rule| rule.file.as_deref() == Some(file))
     }
 
     fn read_repository(&mut self, workspace: &Workspace, flags: &CheckFlags) {
@@ -53,8 +74,9 @@ impl Catalogue {
         }
         for file in files.iter().take(MOST_REPOSITORY_RULES) {
             if workspace.probe(file).real.starts_with(workspace.root()) {
-                let rule = found.admit(workspace, file);
-                found.repository.extend(rule);
+                let Some((rule, kept)) = found.admit(workspace, file, false) else { continue };
+                found.repository.push(rule);
+                found.kept.push(kept);
             } else {
                 found.faults.push(fault(file, (1, "it is a link out of the repository".into())));
             }
@@ -62,33 +84,53 @@ impl Catalogue {
         if found.repository.is_empty() && found.faults.is_empty() {
             return;
         }
-        if flags.trusts_all || trust::covers(workspace) {
+        let is_trusted = trust::covers(workspace);
+        if flags.trusts_all || is_trusted {
             self.repository = found.repository;
             self.faults.extend(found.faults);
-        } else {
-            let advice = "this repository's own rules do not run until you allow them, with `whyrule trust` or --trust-checks";
-            workspace.report(&folder, advice.into());
-            self.dormant = found.repository;
+            // Leave from the list can be revoked, so nothing outlasts it.
+            self.kept.extend(found.kept.into_iter().filter(|_| !is_trusted));
+            return;
         }
+        let is_kept = |now: &KeptRule| flags.kept.iter().any(|kept| kept.text == now.text);
+        let advice = match flags.kept.iter().any(|kept| !kept.is_own) {
+            _ if found.faults.is_empty() && found.kept.iter().all(is_kept) => None,
+            true => {
+                Some("own rules have changed; they run as they were until you allow them again")
+            }
+            false => Some("own rules do not run until you allow them"),
+        };
+        if let Some(advice) = advice {
+            let message =
+                format!("this repository's {advice}, with `whyrule trust` or --trust-checks");
+            workspace.report(&folder, message);
+        }
+        self.dormant = found.repository;
     }
 
     /// The rule in `file`, unless it is here already or broken.
-    fn admit(&mut self, workspace: &Workspace, file: &Path) -> Option<Rule> {
+    fn admit(
+        &mut self,
+        workspace: &Workspace,
+        file: &Path,
+        is_own: bool,
+    ) -> Option<(Rule, KeptRule)> {
         let real = workspace.probe(file).real;
-        if self.custom().any(|rule| rule.file.as_ref() == Some(&real)) {
+        if self.has_file(&real) {
             return None;
         }
-        let rule =
-            self.parse(workspace.text(file)).map_err(|cause| self.faults.push(fault(file, cause)));
-        Some(rule.ok()?.read_from(real))
+        let text = workspace.text(file).ok_or((1, "the file cannot be read".into()));
+        let parsed = text.and_then(|text| Ok((self.parse(&text)?, redact(&text).into_owned())));
+        let (rule, text) = parsed.map_err(|cause| self.faults.push(fault(file, cause))).ok()?;
+        let kept = KeptRule { file: real.to_string_lossy().into_owned(), is_own, text };
+        Some((rule.read_from(real), kept))
     }
 
-    fn parse(&self, text: Option<String>) -> Result<Rule, Fault> {
-        let text = text.ok_or((1, "the file cannot be read".into()))?;
+    fn parse(&self, text: &str) -> Result<Rule, Fault> {
         if text.len() > LARGEST_RULE {
             return Err((1, format!("a rule can have at most {} KiB", LARGEST_RULE >> 10)));
         }
-        let rule = Rule::parse(&text)?;
+        let rule = Rule::parse(text)?;
         let Some(other) = self.all().find(|other| other.id == rule.id) else { return Ok(rule) };
         let owner =
             other.file.as_ref().map_or("a built-in rule".into(), |file| file.to_string_lossy());

@@ -48,8 +48,11 @@ pub(super) struct Checkout {
 pub fn extract(job: &Job, folders: &[PathBuf], is_private: bool) -> Result<Extract> {
     let mut roots: Vec<_> = folders.iter().map(|root| real(root)).collect::<Result<_>>()?;
     if !roots.is_empty() {
-        roots =
-            index::index(job, &roots, &|_| {})?.repos.into_iter().map(|repo| repo.repo).collect();
+        roots = index::index_keeping_rules(job, &roots)?
+            .repos
+            .into_iter()
+            .map(|repo| repo.repo)
+            .collect();
     }
     let audience = if is_private { Audience::Store } else { Audience::Public };
     let database = job.with_database(Patience::Wait, |database| {

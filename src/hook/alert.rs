@@ -10,7 +10,7 @@ use crate::agents::{home_folder, is_instruction_path};
 use crate::check::analysis::{self, Analysis, Overrides};
 use crate::check::baseline::{Baseline, fingerprint};
 use crate::files::{Workspace, is_manifest};
-use crate::index::refresh;
+use crate::index::{policy, refresh};
 use crate::job::{Job, Site, View, real};
 use crate::model::{Agent, Finding, Result, Tag};
 use crate::parse::config;
@@ -142,9 +142,12 @@ fn analyse_and_store(
         look_first(database);
     }
     let is_stored = match &database {
-        Some(database) if site.start == site.root => {
-            refresh::publish(job, database, &analysis).is_ok()
-        }
+        Some(database) if site.start == site.root => match policy::kept_rules(database, &site.root)
+        {
+            Ok(kept) if kept.is_empty() => refresh::publish(job, database, &analysis).is_ok(),
+            // This analysis has not run them, and would drop their findings.
+            _ => refresh::refresh(job, database, &site.root).is_ok(),
+        },
         // The store holds the view from the root; without it, every later edit would look related.
         Some(database) if !database.holds(&site.root).unwrap_or(true) => {
             refresh::refresh(job, database, &site.root).is_ok()

@@ -5,6 +5,7 @@ pub mod comparison;
 pub mod forget;
 mod ingest;
 mod likeness;
+pub mod policy;
 pub mod refresh;
 pub mod sql;
 pub mod update;
@@ -14,7 +15,7 @@ use std::path::{Path, PathBuf};
 pub use forget::{Forgotten, forget};
 pub use ingest::ingest;
 pub use sql::sql;
-pub use update::{IndexProgress, IndexSummary, index};
+pub use update::{IndexProgress, IndexSummary, index, index_keeping_rules};
 
 use crate::history::{IngestOptions, IngestProgress, IngestSummary};
 use crate::job::Whyrule;

@@ -2,6 +2,7 @@
 
 use std::path::Path;
 
+use super::policy::{self, with_kept_rules};
 use crate::check::analysis::{self, Analysis};
 use crate::job::Job;
 use crate::model::{Error, Problem, Result};
@@ -23,12 +24,15 @@ pub(crate) fn refresh(job: &Job, database: &Database, root: &Path) -> Result<boo
     };
     match database.inputs(root)? {
         Some((inputs, problems))
-            if inputs.flags == job.flags && inputs.are_unchanged(&job.environment) =>
+            if inputs.flags.include(&job.flags) && inputs.are_unchanged(&job.environment) =>
         {
             job.note(problems);
             Ok(false)
         }
-        _ => publish(job, database, &analysis::analyse_root(job, root)?).map(|()| true),
+        _ => {
+            let job = &with_kept_rules(job, database, root)?;
+            publish(job, database, &analysis::analyse_root(job, root)?).map(|()| true)
+        }
     }
 }
 
@@ -40,6 +44,7 @@ pub(super) fn not_indexed(root: &Path, error: &Error) -> Problem {
 
 pub(crate) fn publish(job: &Job, database: &Database, analysis: &Analysis) -> Result<()> {
     job.note(analysis.problems.iter().cloned());
+    policy::note_dropped(job, database, analysis)?;
     analysis.publish(database)?;
     job.location().map(|location| location.watch(&analysis.snapshot))
 }
@@ -52,25 +57,15 @@ pub(crate) fn catch_up(job: &Job, database: &Database, start: Option<&Path>) -> 
     let mut refreshed = None;
     for marker in markers {
         if refreshed.as_ref() != Some(&marker.root) {
-            refresh(job, database, &marker.root)?;
+            refresh(&policy::without_flags(job), database, &marker.root)?;
             refreshed = Some(marker.root.clone());
         }
         marker.clear();
     }
     if let Some(site) = start.map(|start| job.site(start)).transpose()?
         && database.holds(&site.root)?
-        && !only_lacks_flags(job, database, &site.root)?
     {
         refresh(job, database, &site.root)?;
     }
     Ok(())
-}
-
-/// Whether the project is as stored, but was judged with `--checks` or `--trust-checks`, which a
-/// mere reader of the store should not have to repeat.
-fn only_lacks_flags(job: &Job, database: &Database, root: &Path) -> Result<bool> {
-    Ok(job.flags == Default::default()
-        && database.inputs(root)?.is_some_and(|(inputs, _)| {
-            inputs.flags != job.flags && inputs.are_unchanged(&job.environment)
-        }))
 }

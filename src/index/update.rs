@@ -10,6 +10,7 @@ use serde::Serialize;
 use crate::check::analysis;
 use crate::files::lock;
 use crate::files::projects::{self, is_bare, is_repository};
+use crate::index::policy::with_kept_rules;
 use crate::index::refresh;
 use crate::job::Job;
 use crate::model::{Problem, RepoSummary, Result};
@@ -46,9 +47,24 @@ pub struct IndexSummary {
     pub problems: Vec<Problem>,
 }
 
+/// Judges by the rules that `job` names, and by none that an earlier command did.
 pub fn index(
     job: &Job,
     roots: &[PathBuf],
+    progress: &(dyn Fn(IndexProgress) + Sync),
+) -> Result<IndexSummary> {
+    index_all(job, roots, false, progress)
+}
+
+/// For a command that indexes only to answer from the store: earlier commands' rules still run.
+pub fn index_keeping_rules(job: &Job, roots: &[PathBuf]) -> Result<IndexSummary> {
+    index_all(job, roots, true, &|_| {})
+}
+
+fn index_all(
+    job: &Job,
+    roots: &[PathBuf],
+    keeps_rules: bool,
     progress: &(dyn Fn(IndexProgress) + Sync),
 ) -> Result<IndexSummary> {
     let roots: Vec<_> =
@@ -81,7 +97,7 @@ pub fn index(
                 .par_iter()
                 .with_max_len(1)
                 .map(|project| {
-                    index_one(job, &shared, project)
+                    index_one(job, &shared, project, keeps_rules)
                         .inspect(|_| progress(IndexProgress::Done(project)))
                 })
                 .collect::<Result<_>>()?;
@@ -135,6 +151,7 @@ fn index_one(
     job: &Job,
     database: &Mutex<&mut Database>,
     root: &Path,
+    keeps_rules: bool,
 ) -> Result<(bool, Vec<PathBuf>)> {
     // Some people keep a bare repository's worktrees inside it.
     let worktrees = if is_bare(root) { repositories_in(root) } else { Vec::new() };
@@ -147,9 +164,13 @@ fn index_one(
         Err(error) => return give_up(error),
     };
     let stored = lock(database).inputs(root)?;
-    let (has_changed, inputs) = match stored
-        .filter(|(inputs, _)| inputs.flags == job.flags && inputs.are_unchanged(&job.environment))
-    {
+    let stored = stored.filter(|(inputs, _)| {
+        let fits =
+            if keeps_rules { inputs.flags.include(&job.flags) } else { inputs.flags == job.flags };
+        fits && inputs.are_unchanged(&job.environment)
+    });
+    let job = if keeps_rules { &with_kept_rules(job, &lock(database), root)? } else { job };
+    let (has_changed, inputs) = match stored {
         Some((inputs, problems)) => {
             job.note(problems);
             (false, inputs)

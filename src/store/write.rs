@@ -13,7 +13,8 @@ use super::paths::text_of;
 use super::{Database, texts};
 use crate::files::{Inputs, lock};
 use crate::model::{
-    Cause, Content, Fate, File, Finding, Load, PrivateFiles, Problem, Result, Snapshot, Survey,
+    Cause, Content, Fate, File, Finding, KeptRule, Load, PrivateFiles, Problem, Result, Snapshot,
+    Survey,
 };
 use crate::privacy::Audience;
 use crate::text::{shorten, squeeze};
@@ -33,6 +34,7 @@ impl Database {
         findings: &[Finding],
         problems: &[Problem],
         inputs: &Inputs,
+        kept: &[KeptRule],
         scanned_at: SystemTime,
     ) -> Result<()> {
         let root = text_of(&snapshot.root);
@@ -49,6 +51,9 @@ impl Database {
             self.insert_findings(repo, findings)?;
             let problems = json!(problems).to_string();
             self.add("input", params![repo, scanned_at, problems, inputs.to_bytes()])?;
+            for (position, rule) in (0_u32..).zip(kept) {
+                self.add("kept_rule", params![repo, position, rule.file, rule.is_own, rule.text])?;
+            }
             self.drop_unused(&former_texts)
         })
     }

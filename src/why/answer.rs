@@ -11,7 +11,7 @@ use super::result::{Answer, Match};
 use super::{inherited, installed, next, reads, recall};
 use crate::check::report::CheckOptions;
 use crate::check::{analysis, catalogue};
-use crate::index::refresh;
+use crate::index::{policy, refresh};
 use crate::job::{Job, Site, View};
 use crate::model::{Arrival, Error, EventSource, Result, Verdict};
 use crate::parse::kinds;
@@ -72,6 +72,7 @@ pub fn why(job: &Job, text: &str, view: &View, options: &WhyOptions) -> Result<A
     }
     for Match { repo, findings, .. } in &mut answer.matches {
         for finding in findings.iter_mut().filter(|finding| finding.mechanic.is_empty()) {
+            let job = &policy::with_any_kept_rules(job, repo);
             if let Ok(rule) = catalogue::catalogue_of(job, repo).find(&finding.rule) {
                 finding.mechanic.clone_from(&rule.mechanic);
             }
@@ -114,8 +115,11 @@ fn search(job: &Job, text: &str, site: &Site, view: &View, options: &WhyOptions)
         });
     }
 
-    let is_as_stored =
-        site.start == site.root && overrides.overlap.is_none() && view.agents.is_empty();
+    // A rule that is only being tried must not stay in the store.
+    let is_as_stored = site.start == site.root
+        && overrides.overlap.is_none()
+        && view.agents.is_empty()
+        && job.flags == Default::default();
     if is_as_stored && site.is_project && job.environment.revision.is_none() {
         match job.with_database(Patience::Briefly, |database| {
             let answer = ask_stored(job, &question, &site.root, database)?;
@@ -128,7 +132,9 @@ fn search(job: &Job, text: &str, site: &Site, view: &View, options: &WhyOptions)
             }
         }
     }
-    let analysis = inherited.map_or_else(|| analysis::analyse(job, site, view, &overrides), Ok)?;
+    let judging = &policy::with_any_kept_rules(job, &site.root);
+    let analysis =
+        inherited.map_or_else(|| analysis::analyse(judging, site, view, &overrides), Ok)?;
     let database = Database::in_memory()?;
     analysis.publish(&database)?;
     job.note(analysis.problems);

@@ -92,6 +92,77 @@ fn the_store_follows_rule_files_and_the_flag() {
     assert_eq!(sandbox.run(&["--checks", "../absent"]).code, 2);
 }
 
+/// Each way in which the store is refreshed other than `index`, after an edit that calls for it.
+fn after_each_reader(sandbox: &Sandbox, look: impl Fn(&str)) {
+    sandbox.write("../other.sql", rule("SELECT path, 1 AS line, '' AS message FROM files WHERE 0"));
+    let readers: [&[&str]; 9] = [
+        &["why", "dependencies yarn"],
+        &["why", "dependencies yarn", "--all"],
+        &["why", "dependencies yarn", "--checks", "../other.sql"],
+        &["sql", "SELECT 1", "--checks", "../other.sql"],
+        &["report", "--output", "../report.html"],
+        &["report", ".", "--output", "../report.html"],
+        &["drift"],
+        &["hook"],
+        &["mcp"],
+    ];
+    for (number, reader) in readers.into_iter().enumerate() {
+        sandbox.write("CLAUDE.md", format!("# Step {number}\n\nDependencies come from yarn.\n"));
+        match reader {
+            ["hook"] => drop(session_start(sandbox)),
+            ["mcp"] => drop(
+                crate::mcp::Client::of(sandbox, &["mcp"])
+                    .call("sql", json!({ "query": "SELECT 1" })),
+            ),
+            _ => assert_eq!(sandbox.run(reader).code, 0, "{reader:?}"),
+        }
+        look(&reader.join(" "));
+    }
+}
+
+#[test]
+fn what_index_judged_by_stays_until_the_next_index() {
+    let sandbox = project("../policy/yarn.sql");
+    sandbox.run(&["index", "--checks", "../policy"]);
+    sandbox.remove("../policy/yarn.sql");
+    after_each_reader(&sandbox, |reader| assert_eq!(stored(&sandbox), ["ACME001"], "{reader}"));
+    sandbox.write("lib/a.ts", "");
+    for start in [".", "lib"] {
+        let why = sandbox.json(&["why", "dependencies yarn", start]);
+        assert_eq!(why["matches"][0]["findings"][0]["mechanic"], "We use pnpm.");
+    }
+
+    // The rule runs again, so its findings follow the text.
+    assert!(stored(sandbox.write("CLAUDE.md", "Use pnpm.\n")).is_empty());
+    assert_eq!(stored(sandbox.write("CLAUDE.md", "Use yarn.\n")), ["ACME001"]);
+
+    assert!(sandbox.run(&["index"]).stderr.contains("findings of ACME001 are dropped"));
+    assert!(stored(&sandbox).is_empty());
+    assert_eq!(sandbox.run(&["index"]).stderr, "");
+}
+
+#[test]
+fn a_rule_that_why_only_tries_is_not_stored() {
+    let sandbox = project("../policy/yarn.sql");
+    sandbox.run(&["index"]);
+    let why = sandbox.json(&["why", "dependencies yarn", "--checks", "../policy"]);
+    assert_eq!(why["matches"][0]["findings"][0]["rule"], "ACME001");
+    assert!(stored(&sandbox).is_empty());
+}
+
+#[test]
+fn leave_for_one_index_covers_no_later_text() {
+    for flags in [&["--trust-checks"][..], &["--checks", ".whyrule/checks"]] {
+        let sandbox = project(THEIRS);
+        sandbox.run(&[&["index"], flags].concat());
+        assert_eq!(sandbox.write("CLAUDE.md", "Use yarn.\n").run(&["why", "yarn"]).stderr, "");
+        sandbox.write(THEIRS, YARN.replace("ACME001", "ACME008"));
+        sandbox.write(".whyrule/checks/new.sql", YARN.replace("ACME001", "ACME009"));
+        assert!(sandbox.run(&["why", "yarn"]).stderr.contains("`whyrule trust`"));
+        after_each_reader(&sandbox, |reader| assert_eq!(stored(&sandbox), ["ACME001"], "{reader}"));
+    }
+}
+
 #[test]
 fn a_repositorys_rules_wait_for_the_users_leave() {
     let sandbox = project(THEIRS);

@@ -27,6 +27,8 @@ const KEYS: &[(&str, &str)] = &[
     (EXCLUDES, EXCLUDES),
     (DENY, DENY),
     ("permissions.ask", "permissions.ask"),
+    ("permissions.allow", "permissions.allow"),
+    ("permissions.defaultMode", "permissions.defaultMode"),
     (ADDITIONAL_DIRECTORIES, ADDITIONAL_DIRECTORIES),
     (CLAUDE_MD, CLAUDE_MD),
     (INSTRUCTION_FILES, "pluginConfigs.agents-md@builtin.options.instructionFiles"),
@@ -133,7 +135,7 @@ impl Layers {
     }
 }
 
-/// The command, or else the prompt, of each hook.
+/// The command, or else the prompt or address, of each hook.
 fn hooks(settings: &Settings) -> impl Iterator<Item = Setting> {
     let events = settings.get("hooks").into_iter().flat_map(Node::members);
     let groups = events.flat_map(|(event, groups)| groups.items().map(move |one| (event, one)));
@@ -141,7 +143,8 @@ fn hooks(settings: &Settings) -> impl Iterator<Item = Setting> {
         group.get("hooks").into_iter().flat_map(Node::items).filter_map(move |hook| {
             let text = |key| hook.get(key).filter(|node| node.value.is_string());
             let entry = text("command")
-                .or(text("prompt"))?
+                .or(text("prompt"))
+                .or(text("url"))?
                 .entries(&format!("hooks.{event}"), true)
                 .pop()?;
             Some(Setting { matcher: group.value["matcher"].as_str().map(Into::into), ..entry })

@@ -4,6 +4,7 @@ mod drift;
 mod kinds;
 mod profile;
 mod remix;
+mod setups;
 
 use serde_json::Value;
 
