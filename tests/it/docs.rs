@@ -105,7 +105,11 @@ fn each_transcript_in_the_manual_is_what_is_printed() {
 #[test]
 fn the_ten_queries_return_rows() {
     let sandbox = example("broken");
-    sandbox.run(&["index"]);
+    let settings = r#"{"permissions": {"allow": ["Bash(ls:*)"]},
+        "hooks": {"Stop": [{"hooks": [{"type": "command", "command": "make lint"}]}]}}"#;
+    let skill = "---\nname: ship\ndescription: Ships\nallowed-tools: Bash\n---\nShip it.\n";
+    sandbox.write(".claude/settings.json", settings).write(".claude/agents/ship.md", skill);
+    sandbox.write(".claude/skills/ship/SKILL.md", skill).run(&["index"]);
     let queries: Vec<_> =
         fences("sql").into_iter().filter(|(page, _)| page.ends_with("sql.md")).collect();
     assert_eq!(queries.len(), 10);
