@@ -26,6 +26,7 @@ SELECT path, line, written AS subject, target,
        CASE WHEN ignored THEN 'Create the file if you want it; others may have their own.'
             WHEN cause = 'not_checked_out' THEN 'Check out the submodule or folder wherever an agent works.'
             WHEN candidates = 1 THEN 'The file is now elsewhere: write `' || suggestion || '`.'
+            WHEN suggestion LIKE '@../%' THEN 'An import starts at the file that holds it. Did you mean `' || suggestion || '`?'
             ELSE 'Did you mean `' || suggestion || '`?' END AS fix,
        iif(candidates = 1 AND NOT ignored, suggestion, NULL) AS replacement
 FROM imports

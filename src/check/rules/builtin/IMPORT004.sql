@@ -11,7 +11,7 @@
 -- after CLAUDE.md:
 --   Keep `@types/node` at the version of the runtime.
 SELECT i.path, min(i.line) AS line, i.written AS subject, iif(i.agent = 'gemini', 'warning', 'note') AS severity,
-       '`' || i.written || iif(i.agent = 'gemini', '` reaches Gemini CLI''s model as a failed import', '` is tried as an import')
+       '`' || i.written || iif(i.agent = 'gemini', '` reaches Gemini CLI''s model as a failed import', '` is taken for the import of a file')
            || iif(count(*) > 1, '; this file has ' || count(*) || ' such names', '') AS message
 FROM imports i
 WHERE i.outcome IN ('missing', 'folder') AND i.arrival <> 'never'

@@ -16,7 +16,7 @@
 -- after AGENTS.md:
 --   Before you write code, read docs/style.md.
 SELECT i.path, min(i.line) AS line, i.written AS subject,
-       '`' || i.written || '`' || iif(count(DISTINCT i.target) > 1, ' and ' || (count(DISTINCT i.target) - 1) || ' more are', ' is')
+       '`' || i.written || '`' || iif(count(DISTINCT i.target) > 1, ' and ' || (count(DISTINCT i.target) - 1) || ' more like it are', ' is')
            || ' only text to ' || replace(group_concat(DISTINCT a.title), ',', ' and ') || iif(min(i.agent = 'copilot-cli'), ' in a file of this kind', ', where nothing is imported') AS message,
        json_group_array(DISTINCT i.target) AS whole_file
 FROM imports i JOIN agents a USING (repo, agent) JOIN loads t ON t.file_id = i.target_id AND t.agent = i.agent

@@ -14,7 +14,7 @@
 --   { "claudeMdExcludes": ["**/CLAUDE.md"] }
 -- after .claude/settings.json:
 --   { "claudeMdExcludes": [] }
-SELECT path, 1 AS line, name || ' does not load: ' || reason AS message, path AS whole_file,
+SELECT path, 1 AS line, name || ' is left out: ' || reason AS message, path AS whole_file,
        iif(level = 'ancestor' AND instr(path, repo || '/') <> 1, 'warning', 'error') AS severity,
        culprit || ':' || culprit_line AS related
 FROM loads

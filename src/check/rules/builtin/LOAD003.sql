@@ -43,11 +43,11 @@ by_shadow AS (
 ),
 judged AS (
     SELECT b.*, CASE
-        WHEN s.role = 'local' THEN 'a personal file, so others get what you do not'
+        WHEN s.role = 'local' THEN 'is personal, so others get what you do not'
         WHEN s.level = 'ancestor' AND (b.level = 'project' OR instr(s.path, s.repo || '/') <> 1)
-            THEN 'which lies above the start folder'
+            THEN 'lies above the start folder'
         WHEN b.level <> 'nested' OR s.level = 'nested' THEN (
-            SELECT 'which only mentions AGENTS.md without importing it' FROM instructions i
+            SELECT 'only mentions AGENTS.md without importing it' FROM instructions i
             WHERE i.file_id = s.file_id AND kind <> 'heading'
             GROUP BY i.file_id HAVING count(*) <= 4 AND max(instr(text, 'AGENTS.md')) > 0)
         END AS accident,
@@ -57,7 +57,7 @@ judged AS (
 )
 SELECT path, 1 AS line, iif(accident IS NULL, 'warning', 'error') AS severity,
        name || iif(files > 1, ' and ' || (files - 1) || ' more AGENTS.md never reach', ' never reaches')
-           || ' Claude Code, which reads ' || detail || ' instead' || coalesce(', ' || accident, '') AS message,
+           || ' Claude Code, which reads ' || detail || ' instead' || coalesce('; that file ' || accident, '') AS message,
        iif(level = 'nested', 'Put a CLAUDE.md with the line `@AGENTS.md` beside each nested AGENTS.md. Each then loads only with its folder.',
            format('Import the file from CLAUDE.md, with `@AGENTS.md` on a line of its own. That takes each launch from %d line%s to about %d%s',
                   loaded, iif(loaded = 1, '', 's'), loaded + added + 1,

@@ -13,6 +13,6 @@
 --   { "permissions": { "deny": ["Read(.env)",] } }
 -- after .claude/settings.json:
 --   { "permissions": { "deny": ["Read(.env)"] } }
-SELECT path, fault_line AS line, 'the whole of these ' || layer || ' settings is ignored, because ' || fault AS message
+SELECT path, fault_line AS line, 'this whole file of ' || layer || ' settings is ignored, because ' || fault AS message
 FROM settings_files
 WHERE agent = 'claude' AND fault IS NOT NULL AND is_read

@@ -15,7 +15,7 @@
 --   { "permissions": { "deny": ["Read(docs/**)"] } }
 -- after .claude/settings.json:
 --   { "permissions": { "deny": ["Read(docs/private/**)"] } }
-SELECT path, 1 AS line, name || ' does not load: ' || reason AS message, path AS whole_file,
+SELECT path, 1 AS line, name || ' is left out: ' || reason AS message, path AS whole_file,
        iif(level = 'nested' AND role <> 'import', 'warning', 'error') AS severity,
        json_array(culprit || ':' || culprit_line,
                   (SELECT i.path || ':' || i.line FROM imports i WHERE i.target_id = loads.file_id)) AS related

@@ -4,8 +4,8 @@
 -- summary: A project's setting that turns instruction files off
 -- mechanic: `CLAUDE_CODE_DISABLE_CLAUDE_MDS` in the `env` block turns off every instruction file, and
 --   disabling the AGENTS.md plugin turns off every AGENTS.md, for all who use these settings.
--- fix: Remove the setting, or the files that it makes pointless.
 --   Copilot has such switches in .vscode/settings.json.
+-- fix: Remove the setting, or the files that it makes pointless.
 -- limits: The user's own settings and environment are LOAD020's.
 -- evidence: Recordings discovery/disabled-by-environment, memory/disabled-by-env-setting and agents-md/plugin-disabled.
 -- before AGENTS.md:

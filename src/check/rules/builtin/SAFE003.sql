@@ -13,7 +13,7 @@
 -- after CLAUDE.md:
 --   - Install the tools with `brew bundle`.
 SELECT DISTINCT path, line, subject,
-       iif(label = 'download', 'this runs whatever a download holds, unseen',
+       iif(label = 'download', 'this downloads a script and runs it unread',
            format('this tells the agent to read %s, which holds credentials', subject)) AS message,
        iif(label = 'download', 'Install a pinned version through a package manager, or leave this step to a person.',
            'Let the command that needs the credential read it, so that the model never sees it.') AS fix

@@ -10,7 +10,7 @@
 -- after CLAUDE.md: repeated 600 times
 --   One of many lines.
 SELECT path, 1 AS line,
-       sum(sent_lines) || ' lines (' || sum(sent_bytes) || ' bytes) load at launch, ' || max(sent_lines) || ' of them from ' || name AS message,
+       sum(sent_lines) || ' lines (' || sum(sent_bytes) || ' bytes) load at launch, ' || iif(count(*) = 1, 'all', max(sent_lines) || ' of them') || ' from ' || name AS message,
        path AS whole_file
 FROM loads
 WHERE agent = 'claude' AND arrival = 'launch'
