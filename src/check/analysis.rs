@@ -171,7 +171,7 @@ fn with_rules() -> Result<Database> {
     // A rule for other agents is compiled only if a project turns out to have them.
     rules::catalogue()
         .iter()
-        .filter(|rule| rule.agents.is_empty())
+        .filter(|rule| rule.agents.iter().all(|&agent| agent == crate::model::Agent::Claude))
         .try_for_each(|rule| rules::prepare(&database, rule))?;
     Ok(database)
 }

@@ -1,5 +1,6 @@
 -- id: ENFORCE001
 -- severity: note
+-- agents: claude
 -- verdict: not_guaranteed
 -- summary: A step is promised at a fixed point, which only a hook can guarantee
 -- mechanic: A memory file is context, not configuration. The model usually remembers such a step and

@@ -1,5 +1,6 @@
 -- id: ENFORCE002
 -- severity: warning
+-- agents: claude
 -- verdict: not_guaranteed
 -- summary: An action with consequences is banned, but nothing stops it
 -- mechanic: A memory file is context, not configuration, so the model can still make the call. A guard

@@ -1,5 +1,6 @@
 -- id: IMPORT002
 -- severity: error
+-- agents: claude
 -- summary: An import that is more than four hops away by every route
 -- mechanic: Claude Code follows imports four levels deep. A file counts at the depth where it is first met.
 -- fix: Import the file from nearer the top.

@@ -1,5 +1,6 @@
 -- id: IMPORT005
 -- severity: note
+-- agents: claude
 -- summary: An import from outside the start folder, which needs approval
 -- mechanic: A project's file may import from outside the start folder only after each user has approved
 --   that once, and even then only at launch.

@@ -1,5 +1,6 @@
 -- id: IMPORT006
 -- severity: error
+-- agents: claude
 -- summary: An `@path` that names an existing file and is not read as an import of it
 -- mechanic: The `@` must follow white space, and the path runs to the next white space; only after
 --   `.md` is closing punctuation forgiven. Nothing is imported under a lone HTML tag or after an

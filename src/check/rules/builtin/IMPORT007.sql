@@ -1,5 +1,6 @@
 -- id: IMPORT007
 -- severity: error
+-- agents: claude
 -- summary: An import of a folder, or of a file whose extension is skipped
 -- mechanic: Only files with no extension or a known text extension are imported. `.mdx`, `.mdc`,
 --   `.markdown`, `.jsonc`, `.prisma` and `.tf` are not among those, and a folder is never expanded.

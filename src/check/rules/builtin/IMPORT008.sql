@@ -1,5 +1,6 @@
 -- id: IMPORT008
 -- severity: warning
+-- agents: claude
 -- summary: A list item's code span that imports a file by accident
 -- mechanic: A list item is also searched as raw text, so backticks there do not hide an `@` that has
 --   white space before it. The whole file is sent.

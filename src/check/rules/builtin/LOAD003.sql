@@ -1,5 +1,6 @@
 -- id: LOAD003
 -- severity: warning
+-- agents: claude
 -- tags: loss, quotes_nothing
 -- summary: An instruction file that Claude Code does not read
 -- mechanic: Claude Code reads AGENTS.md only as a fallback. Once a CLAUDE.md or CLAUDE.local.md loads

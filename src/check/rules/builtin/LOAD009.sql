@@ -1,5 +1,6 @@
 -- id: LOAD009
 -- severity: error
+-- agents: claude
 -- tags: loss, quotes_nothing
 -- summary: A file whose name or place is nearly right
 -- mechanic: Names are exact, in their case too, and rules must end in `.md`. A file with a wrong case

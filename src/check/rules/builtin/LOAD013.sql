@@ -1,5 +1,6 @@
 -- id: LOAD013
 -- severity: note
+-- agents: claude
 -- tags: loss, quotes_nothing
 -- summary: What is lost when the agent starts in a package folder of a monorepo
 -- mechanic: From a subfolder Claude Code still reads the root's memory files, but their imports and

@@ -1,5 +1,6 @@
 -- id: LOAD021
 -- severity: warning
+-- agents: claude
 -- tags: loss, quotes_nothing
 -- summary: A file around a worktree, which has no copy of its own
 -- mechanic: Claude Code reads the folders above the start folder, but not the main checkout or the folder

@@ -1,5 +1,6 @@
 -- id: SCOPE001
 -- severity: error
+-- agents: claude
 -- summary: A rule none of whose `paths` patterns matches a file
 -- mechanic: A rule with `paths` loads only when the model reads a matching file. Patterns follow
 --   gitignore rules, relative to the folder that holds `.claude`.

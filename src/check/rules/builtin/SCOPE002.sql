@@ -1,5 +1,6 @@
 -- id: SCOPE002
 -- severity: error
+-- agents: claude
 -- summary: A `paths` pattern over the brace budget
 -- mechanic: The braces in one rule may expand to 1,000 patterns in all. A pattern that would exceed what
 --   is left is not expanded, and so matches nothing.

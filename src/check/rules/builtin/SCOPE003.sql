@@ -1,5 +1,6 @@
 -- id: SCOPE003
 -- severity: error
+-- agents: claude
 -- summary: A `paths` pattern with an unclosed `[`
 -- mechanic: A `[` opens a class of characters. Without its `]` the pattern matches nothing.
 -- fix: Close the bracket, or write `[[]` for a literal one.

@@ -1,5 +1,6 @@
 -- id: SCOPE004
 -- severity: warning
+-- agents: claude
 -- summary: A rule whose `paths` is not understood, so that it loads always
 -- mechanic: If the frontmatter is not valid YAML, does not start on the first line, is never closed or
 --   has a lone CR for a line end, the rule has no `paths` and loads in every conversation.

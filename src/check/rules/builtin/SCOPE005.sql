@@ -1,5 +1,6 @@
 -- id: SCOPE005
 -- severity: warning
+-- agents: claude
 -- summary: A rule that is scoped with another key than `paths`, so that it loads always
 -- mechanic: Only the key `paths`, in lower case, scopes a rule. Cursor's `globs`, Copilot's `applyTo`
 --   and misspellings are ignored.

@@ -1,5 +1,6 @@
 -- id: SCOPE006
 -- severity: warning
+-- agents: claude
 -- summary: A scoped rule's import that loads without the rule
 -- mechanic: `paths` is judged file by file. What a scoped rule imports is not scoped along with it, and
 --   loads at launch unless it has `paths` of its own.

@@ -1,5 +1,6 @@
 -- id: SCOPE007
 -- severity: error
+-- agents: claude
 -- summary: A `paths` pattern that looks right and cannot match: `./src/**`, `[id]`, or a list without quotes
 -- mechanic: Patterns are not normalised, so `./` never matches. `[id]` is a class of two letters. A
 --   bracketed list that is not valid YAML becomes one string, brackets included.

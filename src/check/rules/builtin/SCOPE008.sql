@@ -1,5 +1,6 @@
 -- id: SCOPE008
 -- severity: note
+-- agents: claude
 -- summary: One dead `paths` pattern among live ones
 -- mechanic: The rule still loads for its other patterns, but not for the files that this one was written for.
 -- fix: Correct the pattern, or remove it.

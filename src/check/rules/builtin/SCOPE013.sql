@@ -1,5 +1,6 @@
 -- id: SCOPE013
 -- severity: warning
+-- agents: claude
 -- summary: Test data, an archive or a README that loads as a rule
 -- mechanic: Every `.md` file under `.claude/rules`, at any depth, is a rule. No name or subfolder sets one aside.
 -- fix: Move it out of the rules folder, or list it in `claudeMdExcludes`.

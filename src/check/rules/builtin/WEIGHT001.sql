@@ -1,5 +1,6 @@
 -- id: WEIGHT001
 -- severity: warning
+-- agents: claude
 -- tags: length
 -- summary: A file over 200 lines
 -- mechanic: The vendor advises under 200 lines for each file: a longer one takes more context and is followed less well.

@@ -1,5 +1,6 @@
 -- id: WEIGHT002
 -- severity: note
+-- agents: claude
 -- tags: length
 -- summary: Over 600 lines at launch
 -- mechanic: Every launch file is in every conversation, and each instruction competes with all the others.

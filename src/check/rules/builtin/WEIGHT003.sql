@@ -1,5 +1,6 @@
 -- id: WEIGHT003
 -- severity: note
+-- agents: claude
 -- tags: length
 -- summary: 100 or more of the launch lines come from imports
 -- mechanic: An import is loaded at launch along with the file that holds it, so splitting a file into imports saves no context.
