@@ -1,5 +1,6 @@
 //! `profile`, `remix`, `drift`, `report` and `export`: answers about many repositories.
 
+mod concerned;
 mod drift;
 mod extract;
 mod layout;

@@ -9,13 +9,23 @@ use crate::check::rules::Rule;
 use crate::fleet::Extract;
 use crate::model::Result;
 
-/// The script's modules. They share one scope on the page, so their imports are dropped.
+/// The script's modules. They share one scope on the page, so their imports, each of one line, are dropped.
 const MODULES: &[&str] = &[
     include_str!("data.js"),
+    include_str!("address.js"),
+    include_str!("filters.js"),
+    include_str!("search.js"),
     include_str!("elements.js"),
-    include_str!("graph.js"),
+    include_str!("findings.js"),
+    include_str!("matches.js"),
+    include_str!("imports.js"),
+    include_str!("agent.js"),
+    include_str!("file.js"),
     include_str!("repository.js"),
-    include_str!("fleet.js"),
+    include_str!("overview.js"),
+    include_str!("list.js"),
+    include_str!("navigation.js"),
+    include_str!("main.js"),
 ];
 
 /// Whether a file that begins with `opening` is such a page.
@@ -38,10 +48,9 @@ pub fn page<'a>(
         writeln!(out, r#"<script type="application/json" id="{id}">{json}</script>"#)
             .map_err(unwritten)
     };
-    let repos = extract.overview(&mut block)?;
-    let is_used = |rule: &&Rule| repos.iter().any(|repo| repo["rules"].get(&rule.id).is_some());
-    let rules: Map<_, _> =
-        rules.filter(is_used).map(|rule| (rule.id.clone(), json!(rule.summary))).collect();
+    let rules = Vec::from_iter(rules);
+    let repos = extract.overview(&rules, &mut block)?;
+    let rules = Map::from_iter(rules.iter().map(|rule| (rule.id.clone(), json!(rule.summary))));
     let (made_at, private) = (&extract.made_at, extract.is_private);
     let fleet = json!({ "made_at": made_at, "private": private, "rules": rules, "repos": repos });
     block("fleet", fleet)?;
