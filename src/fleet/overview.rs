@@ -30,10 +30,11 @@ const DETAILS: &[(&str, &str)] = &[
     (
         // Frontmatter and comments are dropped by design, unless a finding says that they hold instructions.
         "losses",
-        "SELECT agent, path, line, end_line, reason, cause,
+        "WITH swallowed AS MATERIALIZED (
+             SELECT path, line FROM findings WHERE repo = ?1 AND rule IN ('REACH001', 'REACH002'))
+         SELECT agent, path, line, end_line, reason, cause,
                 cause NOT IN ('frontmatter', 'comment') OR EXISTS (
-                    SELECT 1 FROM findings f WHERE f.repo = ?1 AND f.path = x.path
-                    AND f.rule IN ('REACH001', 'REACH002') AND f.line BETWEEN x.line AND x.end_line) AS is_fault
+                    SELECT 1 FROM swallowed s WHERE s.path = x.path AND s.line BETWEEN x.line AND x.end_line) AS is_fault
          FROM losses x WHERE repo = ?1 ORDER BY line",
     ),
     (
