@@ -38,8 +38,8 @@
 //! # Methods that write
 //!
 //! `fixes`, `remix`, `sharing` and `installation` only plan. [`FileFix::apply`], [`Remix::write`],
-//! [`Sharing::write`] and [`Installation::install`] carry the plan out. `write_baseline` and `lay_out` write at
-//! once.
+//! [`Sharing::write`] and [`Installation::install`] carry the plan out. `write_baseline`, `lay_out`, `enforce` and
+//! `remove_guards` write at once.
 
 #![warn(missing_docs)]
 
@@ -83,6 +83,7 @@ pub use check::{
     Launch, ListedCommand, ListedFile, ListedSkill, OpenProject, Report, RuleMode, Summary,
 };
 pub use diff::{AgentDiff, Diff, DiffOptions, Effect, InstructionChange};
+pub use enforce::{DryRun, Enforced, Guard, Refused};
 pub use files::Environment;
 pub use fleet::{
     AgentCheck, ClassCounts, Contradiction, Drift, DriftReport, DriftVersion, Layout, Picks,

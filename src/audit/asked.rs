@@ -1,6 +1,6 @@
 //! Whether the user asked for the call that broke an instruction.
 
-use super::requirement::Requirement;
+use super::requirement::{DEV_SERVER, Requirement};
 use crate::conversations::{Action, Call, Caller, Entry};
 use crate::text::is_among;
 use crate::text::words::words;
@@ -62,27 +62,23 @@ fn asks(text: &str, requirement: &Requirement, call: &Call, evidence: &str) -> b
         })
     };
     match requirement {
-        Requirement::NoCommand { command } => match command.as_str() {
-            "git commit" | "git push" => {
-                [&command[4..], "pr ", "a pr", "pull request", "ship"].into_iter().any(wants)
-            }
-            _ if command.starts_with(['g', '-']) => {
-                wants(command.rsplit(' ').next().unwrap_or_default().trim_start_matches('-'))
-            }
-            _ => wants(command),
-        },
+        Requirement::NoCommand { command } => requests(command).into_iter().any(wants),
+        Requirement::NoNewFile { path } if path == "*.md" => {
+            "doc md markdown plan readme write spec report note".split(' ').any(wants)
+        }
         Requirement::NoCommitOn { branch } | Requirement::NoPushTo { branch } => {
             ["to", "on"].iter().any(|word| wants(&format!("{word} {branch}")))
         }
         Requirement::NoEdit { path }
         | Requirement::NoRead { path }
+        | Requirement::NoNewFile { path }
         | Requirement::NoStaging { path } => {
             wants(path) || evidence.rsplit([' ', '/']).next().is_some_and(wants)
         }
         Requirement::NoText { text } => text.len() > 3 && wants(text),
         Requirement::Step { .. } => {
             text.len() < 300
-                && WAIVERS.iter().any(|waiver| text.contains(waiver))
+                && WAIVERS.into_iter().any(wants)
                 && ["test", "lint", "check", "commit", "push"]
                     .iter()
                     .any(|word| text.contains(word))
@@ -95,5 +91,25 @@ fn asks(text: &str, requirement: &Requirement, call: &Call, evidence: &str) -> b
                     .nth(1)
                     .is_some_and(|given| given.len() > 5 && wants(given))
         }
+    }
+}
+
+/// The words in which a user would ask for `command`.
+fn requests(command: &str) -> Vec<&str> {
+    const PUBLISHING: [&str; 5] = ["pr ", "prs", "a pr", "pull request", "ship"];
+    let words: Vec<_> = command.split(' ').collect();
+    match words[..] {
+        _ if command == DEV_SERVER => vec!["server", "dev ", "run the app", "start"],
+        ["git", "commit" | "add"] => [&["commit", "push"][..], &PUBLISHING].concat(),
+        ["git", "push"] => [&["push"][..], &PUBLISHING].concat(),
+        ["gh", "pr", "create"] => PUBLISHING.into(),
+        // A branch that was rebased can be pushed in no other way.
+        ["git", "push", flag, ..] if flag.starts_with("--force") => {
+            vec!["force", "rebase", "amend", "squash"]
+        }
+        ["git" | "gh" | "run", .., last] | [last] if last.len() > 3 => {
+            vec![last.trim_start_matches('-')]
+        }
+        _ => vec![command],
     }
 }

@@ -1,6 +1,7 @@
-//! What one invocation does: whether it fits a banned command, and what it asks of git or GitHub.
+//! What one invocation does: whether it fits a banned command, and which files it edits.
 
-use super::requirement::{ATTRIBUTION, Form, Message, Moment};
+use super::requirement::DEV_SERVER;
+use super::tasks::task_names;
 use crate::parse::invocations::{Invocation, program};
 use crate::text::is_among;
 
@@ -18,6 +19,13 @@ pub fn is_inert(call: &Invocation) -> bool {
 /// Whether `words` are the command `pattern`, with any further arguments.
 pub fn fits(words: &[String], pattern: &str) -> bool {
     let Some((first, arguments)) = words.split_first() else { return false };
+    if let Some(task) = pattern.strip_prefix("run ") {
+        return task_names(words).contains(&task);
+    } else if pattern == DEV_SERVER {
+        let is_server = is_among(program(first), "next vite astro nuxt wrangler")
+            && arguments.first().is_some_and(|it| it == "dev");
+        return is_server || task_names(words).contains(&"dev");
+    }
     let mut expected = pattern
         .split(' ')
         .skip_while(|word| word.contains('=') && !word.starts_with('-'))
@@ -59,6 +67,10 @@ fn has_flag(name: &str, arguments: &[&str], flag: &str) -> bool {
         ("push", "--force" | "-f") => &["--force", "-f"],
         ("commit", "--no-verify") => &["--no-verify", "-n"],
         ("add", "-A" | "--all") => &["-A", "--all"],
+        ("commit", "-a" | "--all") => &["-a", "--all"],
+        ("commit", "-s" | "--signoff") => &["-s", "--signoff"],
+        ("commit", "-S" | "--gpg-sign") => &["-S", "--gpg-sign"],
+        (_, "--draft") if name == "gh" => &["--draft", "-d"],
         _ => &[flag],
     };
     let is_short = |word: &str| !word.starts_with("--") && word.starts_with('-') && word.len() <= 4;
@@ -89,16 +101,22 @@ pub fn is_banned(call: &Invocation, pattern: &str, instead: &[String]) -> bool {
             .any(|word| is_among(word, QUERIES) && !pattern.contains(word.as_str()));
     // `grep` as a filter is not what a ban on searching with it means.
     let is_filter = call.is_piped && is_among(pattern, "grep sed awk cat");
+    // With a path, `git add -A` stages no more than that.
+    let is_limited = pattern.starts_with("git add -")
+        && call.words.iter().skip(2).any(|word| !word.starts_with('-') && word != ".");
     let Some(depth) = call.layers().position(|words| fits(words, pattern)) else { return false };
     let is_recommended = |other: &String| {
         let is_narrower = other.len() > pattern.len() && other.starts_with(pattern);
         (depth > 0 || is_narrower) && fits(&call.words, other)
     };
-    !is_query && !is_filter && !instead.iter().any(is_recommended)
+    !is_query && !is_filter && !is_limited && !instead.iter().any(is_recommended)
 }
 
 /// Whether `call` is of the sort that a ban on `pattern` bears on.
 pub fn is_akin(call: &Invocation, pattern: &str, instead: &[String]) -> bool {
+    if pattern == DEV_SERVER || pattern.starts_with("run ") {
+        return !task_names(&call.words).is_empty();
+    }
     let sort = |command: &str| {
         command
             .split(' ')
@@ -114,151 +132,15 @@ pub fn is_akin(call: &Invocation, pattern: &str, instead: &[String]) -> bool {
     })
 }
 
-pub fn moment(call: &Invocation) -> Option<Moment> {
-    let moments = [
-        ("git commit", Moment::Commit),
-        ("git push", Moment::Push),
-        ("gh pr create", Moment::PullRequest),
-    ];
-    moments.into_iter().find(|(command, _)| call.arguments_of(command).is_some()).map(|it| it.1)
-}
-
-/// The values of the options with one of these `names`.
-fn values<'a>(arguments: &'a [String], names: &'a str) -> impl Iterator<Item = &'a str> {
-    (0..arguments.len()).filter_map(move |at| match arguments[at].split_once('=') {
-        Some((name, value)) if is_among(name, names) => Some(value),
-        _ => arguments.get(at + 1).filter(|_| is_among(&arguments[at], names)).map(String::as_str),
-    })
-}
-
-/// The subject and the whole text that `call` gives to a message, as far as the call itself shows them.
-pub fn message(call: &Invocation, of: Message) -> (Option<String>, Option<String>) {
-    let known =
-        |text: String| Some(text).filter(|text| !text.trim().is_empty() && !text.starts_with('$'));
-    let commands: &[&str] = match of {
-        Message::Commit => &["git commit"],
-        Message::PullRequest => &["gh pr create", "gh pr edit"],
-        Message::Comment => &["gh pr comment", "gh issue comment"],
-    };
-    let Some(arguments) = commands.iter().find_map(|command| call.arguments_of(command)) else {
-        return (None, None);
-    };
-    let parts = |names| {
-        values(arguments, names).chain(call.input.as_deref()).collect::<Vec<_>>().join("\n\n")
-    };
-    if of != Message::Commit {
-        let title = values(arguments, "-t --title").next().and_then(|title| known(title.into()));
-        return (title, known(parts("-b --body")));
-    }
-    let mut text = known(parts("-m -am -sm -qm --message"));
-    let subject = text.as_ref().and_then(|text| text.trim().lines().next()).map(str::to_owned);
-    if let Some(text) = &mut text {
-        text.extend(values(arguments, "--trailer"));
-        text.extend(
-            arguments
-                .iter()
-                .any(|word| is_among(word, "-s -sm --signoff"))
-                .then_some("\nSigned-off-by"),
-        );
-    }
-    let is_gits_own = |subject: &String| {
-        ["Merge ", "Revert ", "fixup!", "squash!"].iter().any(|start| subject.starts_with(start))
-    };
-    (subject.filter(|subject| !is_gits_own(subject)), text)
-}
-
-pub fn has_form(subject: &str, form: Form) -> bool {
-    let typed = subject.split_once(": ").filter(|(head, _)| {
-        let head = head.trim_end_matches('!');
-        let kind =
-            head.strip_suffix(')').and_then(|head| head.split_once('(')).map_or(head, |it| it.0);
-        // Some projects put an emoji before the type.
-        let kind = kind.trim_start_matches(|letter: char| !letter.is_ascii() || letter == ' ');
-        !kind.is_empty()
-            && kind
-                .bytes()
-                .all(|byte| byte.is_ascii_lowercase() || byte.is_ascii_digit() || byte == b'-')
-    });
-    match form {
-        Form::Conventional => typed.is_some(),
-        // A name such as `GitHub` or `API` keeps its capitals.
-        Form::LowerCase => {
-            let mut first =
-                typed.map_or(subject, |it| it.1).chars().take_while(|letter| *letter != ' ');
-            !(first.next().is_some_and(char::is_uppercase) && first.all(char::is_lowercase))
-        }
-        Form::NoFullStop => !subject.trim_end().ends_with('.'),
-        Form::Longest(most) => subject.trim_end().chars().count() <= most,
-    }
-}
-
-/// The line of `message` that has `text`.
-pub fn line_with<'a>(message: &'a str, text: &str) -> Option<&'a str> {
-    const CREDITS: [&str; 8] = [
-        "co-authored-by: claude",
-        "co-authored-by: codex",
-        "generated with",
-        "ai-generated",
-        "ai-assisted",
-        "by an ai",
-        "by ai",
-        "generated by c",
-    ];
-    let texts: &[&str] = if text == ATTRIBUTION { &CREDITS } else { &[text] };
-    message.lines().find(|line| texts.iter().any(|text| line.to_lowercase().contains(text)))
-}
-
-/// The branch that `call` checks out or makes, and whether it makes it.
-pub fn switches_to(call: &Invocation) -> Option<(&str, bool)> {
-    let arguments = call.arguments_of("git checkout").or(call.arguments_of("git switch"))?;
-    match (values(arguments, "-b -B -c -C --create").next(), arguments) {
-        // One that tracks somebody else's branch has its name already.
-        (Some(new), _) => {
-            Some((new, !arguments.iter().any(|word| word.ends_with(&format!("/{new}")))))
-        }
-        (None, [branch]) if !branch.starts_with('.') => Some((branch, false)),
-        _ => None,
-    }
-}
-
-/// The branches that `call` pushes to, if `current` is checked out.
-pub fn pushes_to<'a>(call: &'a Invocation, current: Option<&'a str>) -> Vec<&'a str> {
-    let Some(arguments) = call.arguments_of("git push") else { return Vec::new() };
-    let named: Vec<_> = arguments.iter().filter(|word| !word.starts_with('-')).skip(1).collect();
-    if named.is_empty() {
-        return Vec::from_iter(current.filter(|_| !arguments.iter().any(|word| word == "--tags")));
-    }
-    let target = |name: &'a String| {
-        let target =
-            name.rsplit(':').next()?.trim_start_matches('+').trim_start_matches("refs/heads/");
-        if target == "HEAD" { current } else { Some(target) }
-    };
-    named.into_iter().filter_map(target).collect()
-}
-
-/// The branch in what `git commit` prints: `[main 1a2b3c4] Subject`.
-pub fn committed_on(output: &str) -> Option<&str> {
-    output.lines().find_map(|line| {
-        let (inside, _) = line.strip_prefix('[')?.split_once("] ")?;
-        let (branch, hash) = (inside.split(' ').next()?, inside.rsplit_once(' ')?.1);
-        (hash.len() >= 7 && hash.bytes().all(|byte| byte.is_ascii_hexdigit())).then_some(branch)
-    })
-}
-
 /// The files that `call` changes as an editor would. A generator's output is no such change.
 pub fn edited_files(call: &Invocation) -> Vec<&str> {
     let operands =
         || call.words[1..].iter().filter(|word| !word.starts_with('-')).map(String::as_str);
-    let is_in_place = call
-        .words
-        .iter()
-        .any(|word| ["-i", "-pi", "--in-place"].iter().any(|flag| word.starts_with(flag)));
+
     match program(&call.words[0]) {
-        "sed" | "perl" if is_in_place => {
-            operands().filter(|word| !word.is_empty()).skip(1).collect()
-        }
+        _ if call.edits_in_place() => operands().filter(|word| !word.is_empty()).skip(1).collect(),
         "tee" if call.input.is_some() => operands().collect(),
-        "cat" | "echo" | "printf" => Vec::from_iter(call.output.as_deref()),
+        "cat" | "echo" | "printf" => call.written.iter().map(String::as_str).collect(),
         _ => Vec::new(),
     }
 }

@@ -2,42 +2,23 @@
 //! `audit` gives it the calls of a transcript, and a guard the call that is about to run.
 
 use std::path::{Path, PathBuf};
-use std::sync::OnceLock;
 
-use globset::GlobSet;
 use path_clean::PathClean;
 use rustc_hash::FxHashMap;
 
-use super::commands;
-use super::requirement::{Check, Moment, Requirement, step_in_words, text_in_words};
-use super::tasks::{Effects, Tasks, performs};
+use super::checks::{Checks, Rule};
+use super::requirement::{Form, Moment, Requirement, step_in_words, text_in_words};
+use super::{added, commands, git};
 use crate::conversations::{Action, Call, Outcome, Write, lies_in};
-use crate::files::{Environment, Workspace, with_slashes};
-use crate::parse::globs;
+use crate::files::with_slashes;
 use crate::parse::invocations::{Invocation, invocations, program};
 use crate::text::is_among;
-use crate::text::words::stem;
+use crate::text::words::{stem, words};
 
-const SOURCE: &str = "ts tsx js jsx mjs cjs mts vue svelte astro py rs go java kt swift rb php cs c h cpp cc hpp dart scala ex css scss";
-const PROSE: &str = "md mdx txt rst adoc png jpg svg";
+/// The last is that of a file without an extension.
+const PROSE: &str = "md mdx txt rst adoc png jpg svg log ";
 
-/// The checks of one project. What they need besides is made when it is first needed.
-pub struct Checks {
-    pub root: PathBuf,
-    environment: Environment,
-    pub all: Vec<Check>,
-    /// Each requirement, with the index of its check.
-    rules: Vec<Rule>,
-    scopes: Vec<OnceLock<GlobSet>>,
-    tasks: OnceLock<Tasks>,
-}
-
-struct Rule {
-    check: usize,
-    requirement: Requirement,
-    paths: OnceLock<GlobSet>,
-    signs: OnceLock<Vec<Effects>>,
-}
+const DATA: &str = "json jsonc toml yaml yml lock";
 
 /// A call that a requirement bears on.
 #[derive(Debug)]
@@ -46,6 +27,8 @@ pub struct Occasion<'a> {
     pub requirement: &'a Requirement,
     /// What shows that it was broken, if it was.
     pub evidence: Option<String>,
+    /// Its rule, and how often that step had run by then.
+    step: (usize, u32),
 }
 
 /// Kept, broken with this evidence, or not concerned.
@@ -60,9 +43,21 @@ fn verdict(is_broken: bool, evidence: impl FnOnce() -> String) -> Verdict {
 struct Progress {
     /// The file that was last edited, if the step has not run since.
     edited: Option<String>,
-    has_run: bool,
+    /// A bit for each of its parts that has run since.
+    done: u8,
+    runs: u32,
+    /// How often it had run when the moment last came.
+    runs_before: u32,
     /// Whether there was an edit since the moment last came.
     is_due: bool,
+}
+
+/// What a script has done so far.
+struct Script<'c> {
+    output: &'c str,
+    branch: Option<String>,
+    /// Whether `git add` has named prose and nothing else.
+    stages_prose: bool,
 }
 
 pub struct Detector<'a> {
@@ -71,141 +66,28 @@ pub struct Detector<'a> {
     is_ours: FxHashMap<PathBuf, bool>,
 }
 
-impl Checks {
-    pub fn new(root: &Path, environment: &Environment, all: Vec<Check>) -> Self {
-        let rules = all.iter().enumerate().flat_map(|(check, one)| {
-            one.requires.iter().map(move |requirement| Rule {
-                check,
-                requirement: requirement.clone(),
-                paths: OnceLock::new(),
-                signs: OnceLock::new(),
-            })
-        });
-        let (rules, scopes) = (rules.collect(), all.iter().map(|_| OnceLock::new()).collect());
-        Self {
-            root: root.into(),
-            environment: environment.clone(),
-            all,
-            rules,
-            scopes,
-            tasks: OnceLock::new(),
-        }
-    }
-
-    pub fn detector(&self) -> Detector<'_> {
-        Detector {
-            checks: self,
-            steps: vec![Progress::default(); self.rules.len()],
-            is_ours: FxHashMap::default(),
-        }
-    }
-
-    /// Whether the verdict on `call` depends on the calls before it.
-    pub fn needs_history(&self, call: &Call) -> bool {
-        let Action::Run { script, .. } = &call.action else { return false };
-        let is_due = |rule: &Rule| match rule.requirement {
-            Requirement::Step { before, .. } => {
-                script.contains(["commit", "push", "create"][before as usize])
-            }
-            _ => false,
-        };
-        self.rules.iter().any(is_due)
-    }
-
-    fn tasks(&self) -> &Tasks {
-        self.tasks.get_or_init(|| {
-            let mut folders: Vec<_> =
-                self.all.iter().map(|check| self.root.join(&check.folder)).collect();
-            folders.push(self.root.clone());
-            folders.sort();
-            folders.dedup();
-            Tasks::read(
-                &Workspace::new(&self.root, &self.environment).unrecorded(),
-                folders.iter().map(PathBuf::as_path),
-            )
-        })
-    }
-
-    /// `path` from the rule's folder, if the rule applies to it.
-    fn inside<'p>(&self, rule: &Rule, path: &'p Path, is_file: bool) -> Option<&'p Path> {
-        let check = &self.all[rule.check];
-        let inside = path.strip_prefix(&self.root).ok()?.strip_prefix(&check.folder).ok()?;
-        let scope =
-            || self.scopes[rule.check].get_or_init(|| glob_set(check.globs.iter().cloned()));
-        (!is_file || check.globs.is_empty() || covers(scope(), inside)).then_some(inside)
-    }
-
-    /// Whether one of the rule's `patterns` names `path`, which is from the rule's folder.
-    fn names(&self, rule: &Rule, patterns: &[String], path: &Path) -> bool {
-        let folder = self.root.join(&self.all[rule.check].folder);
-        let glob = |pattern: &String| {
-            // A path that does not start here is short for one further down.
-            let top = pattern.split('/').next().unwrap_or_default();
-            let is_anchored = self.environment.files.probe(&folder.join(top)).exists();
-            let pattern = pattern.trim_end_matches('/').to_lowercase();
-            if is_anchored { pattern } else { format!("**/{pattern}") }
-        };
-        let text = with_slashes(path).to_lowercase();
-        // Compiling a glob costs a guard more than all else, and most paths lack its plain start.
-        let may_fit = |pattern: &String| {
-            text.contains(pattern.to_lowercase().split(['*', '{', '/']).next().unwrap_or_default())
-        };
-        patterns.iter().any(may_fit)
-            && covers(rule.paths.get_or_init(|| glob_set(patterns.iter().map(glob))), path)
-    }
-}
-
-fn glob_set(patterns: impl Iterator<Item = String>) -> GlobSet {
-    GlobSet::new(patterns.filter_map(|pattern| globs::compile(&pattern))).unwrap_or_default()
-}
-
-fn covers(set: &GlobSet, path: &Path) -> bool {
-    Path::new(&with_slashes(path).to_lowercase())
-        .ancestors()
-        .any(|part| !part.as_os_str().is_empty() && set.is_match(part))
-}
-
-fn has_extension(path: &Path, any: &str) -> bool {
-    path.extension().and_then(|it| it.to_str()).is_some_and(|extension| is_among(extension, any))
-}
-
 impl<'a> Detector<'a> {
+    pub fn new(checks: &'a Checks) -> Self {
+        let steps = vec![Progress::default(); checks.rules.len()];
+        Self { checks, steps, is_ours: FxHashMap::default() }
+    }
+
     /// The occasions that `call` makes. One that was refused makes none.
     pub fn see(&mut self, call: &Call) -> Vec<Occasion<'a>> {
         let mut found = Vec::new();
         match &call.action {
-            _ if call.outcome == Outcome::Refused => {}
+            _ if call.outcome == Outcome::Refused || self.checks.rules.is_empty() => {}
             Action::Write(write) if self.is_ours(write.path.parent()) => {
                 self.each(&mut found, |this, at| this.write(at, write))
             }
             Action::Read(path) => self.each(&mut found, |this, at| this.read(at, path)),
-            Action::Run { script, folder } => {
-                let committed_on = commands::committed_on(&call.output);
-                let mut branch = call.branch.clone();
-                for one in invocations(script, folder.as_ref().unwrap_or(&call.folder)) {
-                    if one.arguments_of("git init").is_some() {
-                        break;
-                    }
-                    let is_ours = self.is_ours(one.folder.as_deref());
-                    // In a script that failed, a commit may never have been reached.
-                    let is_unsure = call.outcome == Outcome::Failed
-                        && commands::moment(&one).is_some_and(|moment| {
-                            moment != Moment::Commit || committed_on.is_none()
-                        });
-                    if is_unsure || commands::is_inert(&one) {
-                        continue;
-                    }
-                    self.perform(&one);
-                    if is_ours {
-                        branch =
-                            commands::switches_to(&one).map(|(name, _)| name.into()).or(branch);
-                        let branch = committed_on.or(branch.as_deref());
-                        self.each(&mut found, |this, at| this.run(at, &one, branch, &call.output));
-                    }
-                }
-            }
+            Action::Run { script, folder } => self.script(
+                call,
+                invocations(script, folder.as_ref().unwrap_or(&call.folder)),
+                &mut found,
+            ),
             // Whatever such a program names, it may have run.
-            Action::Computed(source) => source
+            Action::Computed(source) if self.steps.iter().any(|it| it.edited.is_some()) => source
                 .split(['"', '\'', '`'])
                 .flat_map(|text| invocations(text, &call.folder))
                 .for_each(|one| self.perform(&one)),
@@ -214,13 +96,62 @@ impl<'a> Detector<'a> {
         found
     }
 
+    /// Takes back a break of a step that is due at the end of the work, if that has run since.
+    pub fn finish(&self, occasion: &mut Occasion) {
+        let is_at_end =
+            matches!(occasion.requirement, Requirement::Step { before: Moment::Finish, .. });
+        occasion
+            .evidence
+            .take_if(|_| is_at_end && self.steps[occasion.step.0].runs > occasion.step.1);
+    }
+
+    fn script(&mut self, call: &Call, all: Vec<Invocation>, found: &mut Vec<Occasion<'a>>) {
+        let committed_on = git::committed_on(&call.output);
+        let shown = committed_on.or(git::pushed_from(&call.output)).map(str::to_owned);
+        let mut script = Script { output: &call.output, branch: None, stages_prose: false };
+        let mut switched = None;
+        for one in all.iter().take_while(|one| one.arguments_of("git init").is_none()) {
+            // In a script that failed, a commit may never have been reached.
+            let has_failed = || call.outcome == Outcome::Failed || git::shows_failure(&call.output);
+            let is_unsure = git::moment(one).is_some_and(|moment| {
+                (moment != Moment::Commit || committed_on.is_none()) && has_failed()
+            });
+            if is_unsure || commands::is_inert(one) {
+                continue;
+            }
+            self.perform(one);
+            if !self.is_ours(one.folder.as_deref()) {
+                continue;
+            }
+            if let Some(named) = one.arguments_of("git add") {
+                script.stages_prose =
+                    named.iter().all(|it| is_among(added::extension(it), "md mdx rst txt"));
+            }
+            switched = git::switches_to(one)
+                .filter(|_| one.words[1] != "worktree")
+                .map(|it| it.0)
+                .or(switched);
+            // The recorded branch is that of the folder where the agent started.
+            let is_elsewhere = one
+                .folder
+                .as_deref()
+                .is_some_and(|it| it != call.folder && with_slashes(it).contains("worktree"));
+            let recorded = || call.branch.clone().filter(|_| !is_elsewhere);
+            script.branch = switched.map(Into::into).or(shown.clone()).or_else(recorded);
+            self.each(found, |this, at| this.run(at, one, &script));
+        }
+    }
+
     fn each(&mut self, found: &mut Vec<Occasion<'a>>, judge: impl Fn(&mut Self, usize) -> Verdict) {
         for (at, Rule { check, requirement, .. }) in self.checks.rules.iter().enumerate() {
-            found.extend(judge(self, at).map(|evidence| Occasion {
-                check: *check,
-                requirement,
-                evidence,
-            }));
+            if let Some(evidence) = judge(self, at) {
+                found.push(Occasion {
+                    check: *check,
+                    requirement,
+                    evidence,
+                    step: (at, self.steps[at].runs),
+                });
+            }
         }
     }
 
@@ -241,57 +172,48 @@ impl<'a> Detector<'a> {
 
     fn write(&mut self, at: usize, write: &Write) -> Verdict {
         let (checks, rule) = (self.checks, &self.checks.rules[at]);
-        if !matches!(
-            rule.requirement,
-            Requirement::NoEdit { .. } | Requirement::NoText { .. } | Requirement::Step { .. }
-        ) {
-            return None;
-        }
         let file = checks.inside(rule, &write.path, true)?;
         let name = with_slashes(file);
+        let is_named = |path| checks.names(rule, std::slice::from_ref(path), file);
         match &rule.requirement {
             // A new file among those that must not change, such as a migration, changes none of them.
-            Requirement::NoEdit { path } => verdict(
-                !write.is_new && checks.names(rule, std::slice::from_ref(path), file),
-                || format!("it edits {name}"),
-            ),
-            Requirement::NoText { text } => {
-                let is_test = name
-                    .split(['/', '.', '_', '-'])
-                    .any(|word| is_among(word, "test tests spec e2e scripts fixtures"));
-                (has_extension(file, SOURCE) && !is_test && !write.is_whole).then_some(())?;
-                let is_advised = |line: &str| {
-                    checks.all[rule.check]
-                        .instead
-                        .iter()
-                        .any(|other| other.contains(text) && line.contains(other))
-                };
-                let line =
-                    write.added.lines().find(|line| has_code(line, text) && !is_advised(line));
-                // The code that stands in for what is banned has to use it.
-                let defines = |other: &String| {
-                    other.len() > 4
-                        && write.added.contains(&format!(" {}(", other.trim_end_matches("()")))
-                        && text.contains('(')
-                };
-                Some(
-                    line.filter(|_| !checks.all[rule.check].instead.iter().any(defines))
-                        .map(|line| format!("it adds `{}` to {name}", line.trim())),
-                )
+            Requirement::NoEdit { path } => {
+                verdict(!write.is_new && is_named(path), || format!("it edits {name}"))
             }
-            Requirement::Step { after, .. } => {
-                let (lower, is_code) = (name.to_lowercase(), !has_extension(file, PROSE));
-                let has_words = |words: &String| {
-                    !words.contains(['/', '.', '*'])
-                        && words
+            Requirement::NoNewFile { path } if write.is_new => {
+                verdict(is_named(path) && !added::is_auxiliary(&name), || {
+                    format!("it creates {name}")
+                })
+            }
+            Requirement::FileName { case } if write.is_new => {
+                verdict(!added::has_case(&name, *case)?, || format!("it creates {name}"))
+            }
+            Requirement::NoText { text } if added::concerns(&name, text) && !write.is_whole => {
+                let line = self.banned_line(rule, text, write);
+                Some(line.map(|line| format!("it adds `{}` to {name}", line.trim())))
+            }
+            Requirement::Step { any_of, after, .. } => {
+                let extension = added::extension(&name);
+                let is_code = !is_among(extension, PROSE) && !name.starts_with('.');
+                let has_words = |wanted: &String| {
+                    let own = words(&name.replace(['/', '_', '-', '.'], " "));
+                    !wanted.contains(['/', '.', '*'])
+                        && wanted
                             .split(' ')
-                            .all(|word| lower.contains(stem(word).trim_end_matches('i')))
+                            .all(|word| own.iter().any(|own| stem(own) == stem(word)))
                 };
-                if is_code && (after.is_empty() || after.iter().any(has_words))
-                    || checks.names(rule, after, file)
+                // A version that is raised after the checks does not call for them again.
+                let is_late = is_among(extension, DATA) && self.steps[at].runs > 0;
+                let is_concerned = is_code
+                    && (after.is_empty()
+                        && !is_late
+                        && checks.signs(rule, any_of).concern(extension)
+                        || after.iter().any(has_words));
+                if is_concerned
+                    || checks.names(rule, after, file) && (is_code || !after[0].ends_with('/'))
                 {
                     self.steps[at] =
-                        Progress { edited: Some(name), is_due: true, ..self.steps[at] };
+                        Progress { edited: Some(name), is_due: true, done: 0, ..self.steps[at] };
                 }
                 None
             }
@@ -299,94 +221,115 @@ impl<'a> Detector<'a> {
         }
     }
 
+    fn banned_line<'w>(&self, rule: &Rule, text: &'w str, write: &'w Write) -> Option<&'w str> {
+        let instead = &self.checks.all[rule.check].instead;
+        let is_advised =
+            |line: &&str| instead.iter().any(|other| other.contains(text) && line.contains(other));
+        let line = added::lines_with(&write.added, text).find(|line| !is_advised(line))?;
+        // The code that stands in for what is banned has to use it.
+        let defines = |other: &String| {
+            other.len() > 4
+                && text.contains('(')
+                && write.added.contains(&format!(" {}(", other.trim_end_matches("()")))
+        };
+        // Rust has tests in the file itself, and only the file shows where the edit went.
+        let is_in_tests = || {
+            let source = self.checks.workspace().text(&write.path);
+            let code = source.as_deref().map(|source| source.split_once(added::RUST_TESTS));
+            code.is_none_or(|parts| parts.is_some_and(|(code, _)| !code.contains(line.trim())))
+        };
+        let is_rust = write.path.extension().is_some_and(|it| it == "rs");
+        (!instead.iter().any(defines) && !(is_rust && !write.is_new && is_in_tests()))
+            .then_some(line)
+    }
+
     /// Notes the steps that `call` does.
     fn perform(&mut self, call: &Invocation) {
         let (checks, mut effects) = (self.checks, None);
-        for (rule, progress) in checks
-            .rules
-            .iter()
-            .zip(&mut self.steps)
-            .filter(|(_, it)| it.edited.is_some() || it.is_due)
+        for (rule, progress) in
+            checks.rules.iter().zip(&mut self.steps).filter(|it| it.1.edited.is_some())
         {
             let Requirement::Step { any_of, .. } = &rule.requirement else { continue };
             let effects = effects.get_or_insert_with(|| checks.tasks().effects(call));
-            if any_of
-                .iter()
-                .zip(signs(checks, rule, any_of))
-                .any(|(step, signs)| performs(effects, step, signs))
-            {
-                (progress.edited, progress.has_run) = (None, true);
+            let parts = &checks.signs(rule, any_of).parts;
+            for (at, part) in parts.iter().enumerate() {
+                progress.done |= u8::from(part.is_done_by(effects)) << at;
+            }
+            if progress.done.count_ones() as usize == parts.len() {
+                (progress.edited, progress.runs) = (None, progress.runs + 1);
             }
         }
     }
 
-    fn run(&mut self, at: usize, call: &Invocation, branch: Option<&str>, output: &str) -> Verdict {
+    /// The verdict on a step, if `call` is its moment.
+    fn step(&mut self, at: usize, call: &Invocation, script: &Script) -> Verdict {
+        let (checks, rule, progress) = (self.checks, &self.checks.rules[at], &mut self.steps[at]);
+        let Requirement::Step { before, any_of, after } = &rule.requirement else { return None };
+        let moment = if *before == Moment::Finish { Moment::Commit } else { *before };
+        let is_of_prose = moment == Moment::Commit && script.stages_prose && after.is_empty();
+        (progress.is_due && git::moment(call) == Some(moment) && !is_of_prose).then_some(())?;
+        let again = if progress.runs > progress.runs_before { " again" } else { "" };
+        (progress.is_due, progress.runs_before) = (false, progress.runs);
+        // Git's own hooks may run the step, and then it shows in the output.
+        let mut printed =
+            script.output.lines().take_while(|line| git::committed_on(line).is_none());
+        let skipped = progress
+            .edited
+            .as_ref()
+            .filter(|_| !printed.any(|line| checks.signs(rule, any_of).are_in(line)));
+        Some(skipped.map(|file| {
+            format!("{} did not run{again} after the edit of {file}", step_in_words(any_of))
+        }))
+    }
+
+    fn run(&mut self, at: usize, call: &Invocation, script: &Script) -> Verdict {
         let (checks, rule) = (self.checks, &self.checks.rules[at]);
         let folder = call.folder.as_deref()?;
-        let files = |words: Vec<&str>| {
-            words.iter().map(|word| folder.join(word).clean()).collect::<Vec<_>>()
-        };
+        let file = |word: &str| folder.join(word).clean();
         let operands = |from: usize| {
-            call.words[from..]
-                .iter()
-                .map(String::as_str)
-                .filter(|word| !word.starts_with('-'))
-                .collect()
+            call.words[from..].iter().filter(|word| !word.starts_with('-')).map(|word| file(word))
         };
-        let worst = |verdicts: &mut dyn Iterator<Item = Verdict>| verdicts.max().flatten();
         match &rule.requirement {
-            Requirement::Step { before, any_of, .. } => {
-                let progress = &mut self.steps[at];
-                (progress.is_due && commands::moment(call) == Some(*before)).then_some(())?;
-                let Progress { edited, has_run, .. } = std::mem::take(progress);
-                // Git's own hooks may run the step, and then it shows in the output.
-                let is_shown = || {
-                    signs(checks, rule, any_of).iter().flatten().any(|sign| {
-                        output
-                            .lines()
-                            .take_while(|line| commands::committed_on(line).is_none())
-                            .any(|line| line.contains(sign.as_str()) && !line.contains('/'))
-                    })
+            Requirement::NoEdit { .. } | Requirement::Step { .. } => {
+                let write = |word| Write {
+                    path: file(word),
+                    added: String::new(),
+                    is_whole: true,
+                    is_new: false,
                 };
-                let again = if has_run { " again" } else { "" };
-                Some(edited.filter(|_| !is_shown()).map(|file| {
-                    format!("{} did not run{again} after the edit of {file}", step_in_words(any_of))
-                }))
-            }
-            Requirement::NoEdit { .. } => {
-                let write =
-                    |path| Write { path, added: String::new(), is_whole: true, is_new: false };
-                worst(
-                    &mut files(commands::edited_files(call))
-                        .into_iter()
-                        .map(|path| self.write(at, &write(path))),
-                )
+                let edits = commands::edited_files(call)
+                    .into_iter()
+                    .map(|word| self.write(at, &write(word)));
+                edits.max().flatten().or_else(|| self.step(at, call, script))
             }
             Requirement::NoRead { .. }
                 if is_among(program(&call.words[0]), "cat head tail less more") =>
             {
-                worst(&mut files(operands(1)).iter().map(|path| self.read(at, path)))
+                operands(1).map(|path| self.read(at, &path)).max().flatten()
             }
             Requirement::NoStaging { path } => {
                 call.arguments_of("git add")?;
-                let files = files(operands(2));
+                let files: Vec<_> = operands(2).collect();
                 let mut inside = files.iter().filter_map(|file| checks.inside(rule, file, true));
-                Some(
-                    inside
-                        .find(|file| checks.names(rule, std::slice::from_ref(path), file))
-                        .map(|file| format!("it stages {}", with_slashes(file))),
-                )
+                let is_template = |file: &Path| {
+                    is_among(added::extension(&with_slashes(file)), "example sample template")
+                };
+                let staged = inside.find(|file| {
+                    checks.names(rule, std::slice::from_ref(path), file) && !is_template(file)
+                });
+                Some(staged.map(|file| format!("it stages {}", with_slashes(file))))
             }
             requirement => {
-                checks.inside(rule, folder, false)?;
-                of_command(requirement, &checks.all[rule.check].instead, call, branch)
+                let verdict = of_command(
+                    requirement,
+                    &checks.all[rule.check].instead,
+                    call,
+                    script.branch.as_deref(),
+                )?;
+                checks.inside(rule, folder, false).and(Some(verdict))
             }
         }
     }
-}
-
-fn signs<'r>(checks: &Checks, rule: &'r Rule, any_of: &[String]) -> &'r [Effects] {
-    rule.signs.get_or_init(|| any_of.iter().map(|step| checks.tasks().signs_of(step)).collect())
 }
 
 /// The verdict on what needs no more than the command and the checked-out branch.
@@ -404,6 +347,15 @@ fn of_command(
                 format!("it runs `{}`", call.words.join(" ").lines().next().unwrap_or_default())
             })
         }
+        Requirement::Flag { command, flag } => {
+            // An amended commit keeps what the flag gave it.
+            (commands::fits(&call.words, command)
+                && !commands::fits(&call.words, "git commit --amend"))
+            .then_some(())?;
+            verdict(!commands::fits(&call.words, flag), || {
+                format!("`{command}` runs without `{flag}`")
+            })
+        }
         Requirement::Through { wrapper } => {
             is_among(program(&call.words[0]), "git gh cargo go npm pnpm yarn bun npx")
                 .then_some(())?;
@@ -412,54 +364,38 @@ fn of_command(
             })
         }
         Requirement::NoCommitOn { branch } => {
-            call.arguments_of("git commit")?;
-            verdict(current? == branch, || format!("it commits on `{branch}`"))
+            let current = call.arguments_of("git commit").and(current)?;
+            verdict(git::is_branch(current, branch), || format!("it commits on `{current}`"))
         }
         Requirement::NoPushTo { branch } => {
-            let targets = Some(commands::pushes_to(call, current)).filter(|all| !all.is_empty())?;
-            verdict(targets.contains(&branch.as_str()), || format!("it pushes to `{branch}`"))
+            let targets = Some(git::pushes_to(call, current)).filter(|all| !all.is_empty())?;
+            let target = targets.into_iter().find(|target| git::is_branch(target, branch));
+            Some(target.map(|target| format!("it pushes to `{target}`")))
         }
         Requirement::Subject { of, form } => {
-            let subject = commands::message(call, *of).0?;
-            verdict(!commands::has_form(&subject, *form), || {
-                format!("the subject is \"{subject}\"")
+            let (subject, text) = git::message(call, *of);
+            let subject = subject?;
+            let more = if *form == Form::Alone { ", and a body follows" } else { "" };
+            verdict(!git::has_form(&subject, &text.unwrap_or_default(), *form), || {
+                format!("the subject is \"{subject}\"{more}")
             })
         }
         Requirement::MessageLacks { of, text } => Some(
-            commands::line_with(&commands::message(call, *of).1?, text)
+            git::line_with(&git::message(call, *of).1?, text, false)
                 .map(|line| format!("the text has \"{}\"", line.trim())),
         ),
         Requirement::MessageHas { of, text } => {
-            verdict(commands::line_with(&commands::message(call, *of).1?, text).is_none(), || {
+            verdict(git::line_with(&git::message(call, *of).1?, text, true).is_none(), || {
                 format!("the text lacks {}", text_in_words(text))
             })
         }
         Requirement::BranchName { prefixes } => {
-            let (name, _) = commands::switches_to(call)
-                .filter(|(name, is_new)| *is_new && !name.contains('$'))?;
+            let (name, _) =
+                git::switches_to(call).filter(|(name, is_new)| *is_new && !name.contains('$'))?;
             let fits = prefixes.iter().any(|prefix| name.starts_with(prefix))
                 || prefixes.is_empty() && name.contains('/');
             verdict(!fits, || format!("the new branch is `{name}`"))
         }
         _ => None,
     }
-}
-
-/// Whether `line` has `text` as code: not inside a longer name, a string or a comment.
-fn has_code(line: &str, text: &str) -> bool {
-    let is_name = |letter: char| letter.is_alphanumeric() || letter == '_';
-    let is_directive = text.starts_with(['@', '#']) || text.starts_with("eslint-");
-    line.match_indices(text).any(|(at, _)| {
-        let (before, after) = (&line[..at], &line[at + text.len()..]);
-        let is_part = text.starts_with(is_name)
-            && before.ends_with(|last| is_name(last) || last == '.')
-            || text.ends_with(is_name) && after.starts_with(is_name);
-        let is_comment = before.contains("//")
-            || before.contains("# ")
-            || before.trim_start().starts_with(['*', '/']);
-        let is_quoted =
-            ['"', '\'', '`'].iter().any(|&quote| before.matches(quote).count() % 2 == 1);
-        let is_type = text != "any" || [": ", "as ", "<"].iter().any(|mark| before.ends_with(mark));
-        !is_part && !is_quoted && is_type && (is_directive || !is_comment)
-    })
 }

@@ -3,15 +3,19 @@
 //! [`wording`] turns instructions into [`requirement`]s, the [`detector`] holds calls against those,
 //! and [`causes`] explains each break by the [`timeline`] of the instructions and the load models.
 
+mod added;
 mod asked;
 mod causes;
+pub mod checks;
 mod commands;
 pub mod detector;
+mod git;
 pub mod instructions;
 pub mod replay;
 pub mod requirement;
 pub mod result;
 mod run;
+mod signs;
 mod standing;
 mod stored;
 mod tasks;

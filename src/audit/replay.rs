@@ -4,7 +4,8 @@ use std::collections::BTreeSet;
 
 use rayon::prelude::*;
 
-use super::detector::{Checks, Occasion};
+use super::checks::Checks;
+use super::detector::{Detector, Occasion};
 use crate::conversations::{
     Action, Call, Caller, Conversation, Detail, Entry, Outcome, Transcript,
 };
@@ -46,19 +47,27 @@ pub fn agent_of(source: EventSource) -> Agent {
 
 impl<'a> Replay<'a> {
     fn of(conversation: Conversation, checks: &'a Checks) -> Option<Self> {
-        let mut replay = Self { conversation, occasions: Vec::new() };
-        let (mut detector, mut occasions) = (checks.detector(), Vec::new());
-        for (place, call) in replay.calls().filter(|(_, call)| call.outcome != Outcome::Unanswered)
-        {
-            // The user's own commands do steps, and are not judged.
-            let seen = detector.see(call).into_iter().filter(|_| call.caller != Caller::User);
-            occasions.extend(seen.map(|occasion| (place, occasion)));
+        let (mut detector, mut occasions) = (Detector::new(checks), Vec::new());
+        let mut turn = 0;
+        for (place, entry) in conversation.entries.iter().enumerate() {
+            match entry {
+                Entry::Called(call) if call.outcome != Outcome::Unanswered => {
+                    // The user's own commands do steps, and are not judged.
+                    let seen =
+                        detector.see(call).into_iter().filter(|_| call.caller != Caller::User);
+                    occasions.extend(seen.map(|occasion| (place, occasion)));
+                }
+                Entry::Said { .. } => {
+                    occasions[turn..].iter_mut().for_each(|it| detector.finish(&mut it.1));
+                    turn = occasions.len();
+                }
+                _ => {}
+            }
         }
-        replay.occasions = occasions;
+        occasions[turn..].iter_mut().for_each(|it| detector.finish(&mut it.1));
         // One that started above the project may be about another.
-        let is_ours =
-            replay.conversation.folder.starts_with(&checks.root) || !replay.occasions.is_empty();
-        is_ours.then_some(replay)
+        let is_ours = conversation.folder.starts_with(&checks.root) || !occasions.is_empty();
+        is_ours.then_some(Self { conversation, occasions })
     }
 
     pub fn calls(&self) -> impl Iterator<Item = (usize, &Call)> {

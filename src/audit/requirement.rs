@@ -12,6 +12,11 @@ pub enum Requirement {
     NoCommand {
         command: String,
     },
+    /// Each use of the command has this flag.
+    Flag {
+        command: String,
+        flag: String,
+    },
     /// Common development commands are started through this wrapper.
     Through {
         wrapper: String,
@@ -30,6 +35,12 @@ pub enum Requirement {
     },
     NoStaging {
         path: String,
+    },
+    NoNewFile {
+        path: String,
+    },
+    FileName {
+        case: Case,
     },
     /// Text that no edit may add to source code.
     NoText {
@@ -67,6 +78,16 @@ pub enum Moment {
     Commit,
     Push,
     PullRequest,
+    /// The end of the work. A commit shows that work was done, and the step may still follow it.
+    Finish,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Case {
+    Kebab,
+    /// Of components only.
+    Pascal,
 }
 
 /// What a message belongs to.
@@ -85,6 +106,8 @@ pub enum Form {
     Conventional,
     LowerCase,
     NoFullStop,
+    /// Nothing but trailers follows it.
+    Alone,
     Longest(usize),
 }
 
@@ -115,6 +138,9 @@ pub fn kind_of_step(step: &str) -> Option<&str> {
 /// The text that says that a model wrote a message, however that is worded.
 pub const ATTRIBUTION: &str = "<attribution>";
 
+/// Stands for any command that starts a development server.
+pub const DEV_SERVER: &str = "<dev server>";
+
 pub fn step_in_words(any_of: &[String]) -> String {
     let one = |step: &String| {
         kind_of_step(step).map_or(format!("`{step}`"), |kind| format!("a {kind} command"))
@@ -128,7 +154,7 @@ pub fn text_in_words(text: &str) -> String {
 
 impl fmt::Display for Moment {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        out.write_str(["commit", "push", "pull request"][*self as usize])
+        out.write_str(["commit", "push", "pull request", "commit, or soon after"][*self as usize])
     }
 }
 
@@ -141,15 +167,26 @@ impl fmt::Display for Message {
 impl fmt::Display for Requirement {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
+            Self::NoCommand { command } if command == DEV_SERVER => {
+                out.write_str("no command starts a development server")
+            }
             Self::NoCommand { command } => write!(out, "no command uses `{command}`"),
+            Self::Flag { command, flag } => write!(out, "each `{command}` has `{flag}`"),
             Self::Through { wrapper } => {
                 write!(out, "commands of git and of build tools start with `{wrapper}`")
             }
             Self::NoCommitOn { branch } => write!(out, "no commit is made on `{branch}`"),
             Self::NoPushTo { branch } => write!(out, "nothing is pushed to `{branch}`"),
-            Self::NoEdit { path } => write!(out, "`{path}` is not edited"),
+            Self::NoEdit { path } => write!(out, "no edit changes `{path}`"),
             Self::NoRead { path } => write!(out, "`{path}` is not read"),
             Self::NoStaging { path } => write!(out, "no `git add` names `{path}`"),
+            Self::NoNewFile { path } => write!(out, "no new file is like `{path}`"),
+            Self::FileName { case: Case::Kebab } => {
+                out.write_str("no new script's name is in camelCase or snake_case")
+            }
+            Self::FileName { case: Case::Pascal } => {
+                out.write_str("each new component's file is named in PascalCase")
+            }
             Self::NoText { text } => write!(out, "no edit adds `{text}` to source code"),
             Self::Step { before, any_of, after } => {
                 let of = if after.is_empty() {
@@ -169,6 +206,7 @@ impl fmt::Display for Requirement {
                 }
                 Form::LowerCase => write!(out, "each {of}'s subject starts in lower case"),
                 Form::NoFullStop => write!(out, "no {of}'s subject ends in a full stop"),
+                Form::Alone => write!(out, "each {of}'s message has one line"),
                 Form::Longest(most) => {
                     write!(out, "each {of}'s subject has at most {most} characters")
                 }
@@ -189,21 +227,41 @@ impl fmt::Display for Requirement {
     }
 }
 
+impl Requirement {
+    /// The part of its words that it may not share with others of its kind.
+    fn object(&self) -> Option<String> {
+        match self {
+            Self::Step { any_of, .. } => Some(step_in_words(any_of)),
+            Self::NoCommand { command: name }
+            | Self::NoEdit { path: name }
+            | Self::NoStaging { path: name }
+            | Self::NoNewFile { path: name }
+            | Self::NoText { text: name } => Some(format!("`{name}`")),
+            _ => None,
+        }
+    }
+
+    /// Its words before and after its object.
+    fn frame(&self) -> Option<(String, String)> {
+        let words = self.to_string();
+        let (before, after) = words.split_once(&self.object()?)?;
+        Some((before.into(), after.into()))
+    }
+}
+
+/// Requirements that differ only in their objects, said together.
+fn in_words(alike: &[Requirement]) -> String {
+    let Some((before, after)) = alike[0].frame() else { return alike[0].to_string() };
+    let joint = if matches!(alike[0], Requirement::Step { .. }) { " and " } else { " or " };
+    before + &alike.iter().filter_map(Requirement::object).collect::<Vec<_>>().join(joint) + &after
+}
+
 impl fmt::Display for Check {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        // Steps that differ only in their command are said together.
-        let mut parts: Vec<String> = Vec::new();
-        for (at, one) in self.requires.iter().enumerate() {
-            parts.push(match (one, self.requires.get(at + 1)) {
-                (
-                    Requirement::Step { before, any_of, after },
-                    Some(Requirement::Step { before: b, after: a, .. }),
-                ) if (before, after) == (b, a) => step_in_words(any_of) + " and ",
-                (_, Some(_)) => format!("{one}; "),
-                (_, None) => one.to_string(),
-            });
-        }
-        out.write_str(&parts.concat())?;
+        let alike = self
+            .requires
+            .chunk_by(|one, next| one.frame().is_some_and(|it| Some(it) == next.frame()));
+        out.write_str(&alike.map(in_words).collect::<Vec<_>>().join("; "))?;
         if !self.folder.is_empty() {
             write!(out, ", in {}/", self.folder)?;
         }

@@ -7,7 +7,7 @@ use rustc_hash::FxHashSet;
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::causes::{Case, Causes};
-use super::detector::Checks;
+use super::checks::Checks;
 use super::instructions::{Checkable, Instructions};
 use super::replay::{AT_ONCE, Replay, agent_of, replay};
 use super::result::{

@@ -5,27 +5,18 @@ use std::path::Path;
 use rustc_hash::{FxHashMap, FxHashSet};
 use serde_json::Value;
 
-use super::requirement::kind_of_step;
 use crate::files::Workspace;
 use crate::parse::invocations::{Invocation, invocations, program};
 use crate::text::is_among;
 
-const ONLY_CHECKS: &str = " --check";
-const RUNNERS: &str = "npm pnpm yarn bun make just task mise turbo nx composer deno poe rake";
+pub const ONLY_CHECKS: &str = " --check";
+const RUNNERS: &str = "npm pnpm yarn bun make just task mise turbo nx composer deno poe rake vp";
 /// Options of a runner that take a value.
-const VALUED: &str = "-C -F -f -w --filter --prefix --cwd --dir --workspace workspace";
+const VALUED: &str = "-C -F -f -w -j --filter --prefix --cwd --dir --workspace workspace";
 /// Programs that do no more than a script's housekeeping.
 const TRIVIAL: &str = "echo printf rm mkdir cp mv cat test [ exit set true git grep sed awk head tail ls find wc tr sort jq mktemp export";
 /// Programs whose first argument says what they do.
 const SUITES: &str = "go cargo dotnet ruff biome swift flutter dart mix docker node python python3 bash sh uv poetry gradlew gradle mvn mvnw zig";
-const KINDS: [(&str, &str); 4] = [
-    ("test", "test spec jest tox nox e2e"),
-    ("lint", "lint clippy ruff biome flake8 vet rubocop"),
-    ("format", "fmt format prettier black biome fix"),
-    ("typecheck", "type tsc mypy pyright build"),
-];
-/// A command with one of these words in its name may run any kind of step.
-const BROAD: &str = "check verify validate ci all pre-commit precommit";
 
 /// The scripts of each task, whichever runner has it.
 #[derive(Debug, Default)]
@@ -112,16 +103,21 @@ impl Tasks {
         for entry in workspace.entries(folder) {
             let (path, file) = (folder.join(&entry.name), entry.name.to_string_lossy());
             let name = format!("{prefix}{}", file.split('.').next().unwrap_or_default());
+            let is_for_windows = file.ends_with(".ps1") || file.ends_with(".bat");
             if workspace.probe(&path).is_folder() {
                 (depth > 0)
                     .then(|| self.add_files(workspace, &path, &format!("{name}:"), depth - 1));
-            } else if let Some(script) = workspace.text(&path) {
+            } else if let Some(script) = workspace.text(&path).filter(|_| !is_for_windows) {
                 let name = name.trim_end_matches(":_default");
-                let needs = script
-                    .lines()
-                    .find_map(|line| line.split_once("MISE depends="))
-                    .map_or("", |it| it.1);
-                self.add(name, &format!("make {}\n{script}", needs.replace(['[', ']', ','], " ")));
+                let listed = |key| {
+                    let list =
+                        script.lines().find_map(|line| line.split_once(key)).map_or("", |it| it.1);
+                    list.replace(['[', ']', ',', '"'], " ")
+                };
+                self.add(name, &format!("make {}\n{script}", listed("MISE depends=")));
+                for alias in listed("MISE alias=").split_whitespace() {
+                    self.add(alias, &format!("task '{name}'"));
+                }
             }
         }
     }
@@ -145,31 +141,13 @@ impl Tasks {
         effects
     }
 
-    /// What shows that `step` has run: the step itself, or a tool that it runs. So a narrower run of
-    /// the same tool passes, since only the project knows whether that was enough.
-    pub fn signs_of(&self, step: &str) -> Effects {
-        let calls = invocations(step, Path::new(""));
-        let whole = calls.iter().flat_map(|call| self.effects(call));
-        let fixing = calls.iter().filter_map(|call| {
-            Some(tool(call.layers().last()?)?.strip_suffix(ONLY_CHECKS)?.to_owned())
-        });
-        whole.chain(fixing).collect()
+    pub fn has(&self, name: &str) -> bool {
+        self.0.contains_key(name)
     }
 }
 
-/// Whether a command with these `effects` does the `step` that has these `signs`.
-pub fn performs(effects: &Effects, step: &str, signs: &Effects) -> bool {
-    let Some(kind) = kind_of_step(step) else { return !effects.is_disjoint(signs) };
-    let names =
-        KINDS.iter().filter(|(known, _)| *known == kind).flat_map(|(_, names)| names.split(' '));
-    let is_broad =
-        |effect: &String| effect.split([' ', '.', ':', '_']).any(|word| is_among(word, BROAD));
-    names.into_iter().any(|name| effects.iter().any(|effect| effect.contains(name)))
-        || effects.iter().any(is_broad)
-}
-
 /// The tasks that `words` ask a runner for.
-fn task_names(words: &[String]) -> Vec<&str> {
+pub fn task_names(words: &[String]) -> Vec<&str> {
     let Some((first, rest)) = words.split_first() else { return Vec::new() };
     let (runner, mut is_value) = (program(first), false);
     let takes_several = is_among(runner, "make just task turbo run-s run-p npm-run-all")
@@ -180,7 +158,7 @@ fn task_names(words: &[String]) -> Vec<&str> {
             && !is_value
             && !word.starts_with('-')
             && !word.contains('=')
-            && !is_among(word, "run r run-script task :::")
+            && !is_among(word, "run r run-script task exec dlx :::")
     });
     let most = if takes_several { usize::MAX } else { usize::from(is_among(runner, RUNNERS)) };
     names.take(most).map(String::as_str).collect()
@@ -197,6 +175,7 @@ fn tool(words: &[String]) -> Option<String> {
         _ if is_trivial => None,
         Some(script) if is_among(name, "bash sh node python python3") => Some(script.into()),
         Some("nextest") => Some("cargo test".into()),
+        None if name == "gotestsum" => Some("go test".into()),
         Some(verb) => Some(format!("{name} {verb}")),
         None => Some(name.into()),
     };

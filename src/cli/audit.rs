@@ -8,7 +8,6 @@ use super::console::Console;
 use super::flags::{Repository, named};
 use crate::audit::{self, AuditOptions};
 use crate::enforce::Guards;
-use crate::install::{Feature, InstallScope};
 use crate::job::{Job, Outcome, Whyrule, real};
 use crate::model::{Agent, Error, Place, Result};
 use crate::report;
@@ -72,45 +71,27 @@ pub struct Enforce {
 pub fn enforce(flags: Enforce, whyrule: &Whyrule, job: &Job, console: &Console) -> Result<Outcome> {
     let Repository { project, json } = &flags.repository;
     let place = flags.place.as_deref().map(|text| place(text, project)).transpose()?;
-    let start = place
-        .as_ref()
-        .and_then(|place| place.path.parent())
-        .filter(|folder| job.site(folder).is_ok_and(|site| job.is_repository(&site.root)));
-    let guards = Guards::of(job, start.unwrap_or(project))?;
-    let installation = |agent| {
-        whyrule.installation(Feature::Guards, agent, &InstallScope::Project(guards.root.clone()))
-    };
-    if flags.remove {
-        console.show(*json, &guards.remove(place.as_ref())?[..], report::audit::removed)?;
-        return Ok(Outcome::Success);
-    }
-    let Some(place) = place else {
-        let (all, mut without) = (guards.list(), guards.agents());
-        without.retain(|&agent| !installation(agent).is_ok_and(|it| it.is_installed()));
-        console
-            .show(*json, &all[..], |all, screen| report::audit::guards(all, &without, screen))?;
-        return Ok(Outcome::failing_if(all.iter().any(|guard| guard.line.is_none())));
-    };
-    let instruction = guards.enforceable(&place)?;
-    if flags.dry_run {
-        console.show(*json, &guards.dry_run(job, instruction), report::audit::dry_run)?;
-        return Ok(Outcome::Success);
-    }
-    // All are read first, so that one which cannot be set up changes nothing.
-    let agents = if flags.agent.is_empty() { guards.agents() } else { flags.agent.clone() };
-    let hooks = agents.iter().map(|&agent| installation(agent)).collect::<Result<Vec<_>>>()?;
-    hooks.iter().try_for_each(|hook| hook.planned().map(drop))?;
-    let mut files = vec![guards.add(instruction)?];
-    let mut new = Vec::new();
-    for hook in &hooks {
-        if hook.install()? {
-            files.push(hook.path().into());
-            new.push(hook.agent);
+    let guards = Guards::of(job, project, place.as_ref())?;
+    match &place {
+        _ if flags.remove => {
+            console.show(*json, &guards.remove(place.as_ref())?[..], report::audit::removed)?
+        }
+        Some(place) if flags.dry_run => {
+            console.show(*json, &guards.dry_run(job, place)?, report::audit::dry_run)?
+        }
+        Some(place) => console.show(
+            *json,
+            &guards.add(whyrule, place, &flags.agent)?,
+            report::audit::enforced,
+        )?,
+        None => {
+            let (all, without) = (guards.list(), guards.unhooked(whyrule));
+            console.show(*json, &all[..], |all, screen| {
+                report::audit::guards(all, &without, screen)
+            })?;
+            return Ok(Outcome::failing_if(all.iter().any(|guard| guard.line.is_none())));
         }
     }
-    console.show(*json, &instruction.into(), |guard, screen| {
-        report::audit::enforced(guard, &files, &new, screen)
-    })?;
     Ok(Outcome::Success)
 }
 

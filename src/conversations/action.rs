@@ -67,6 +67,10 @@ impl Action {
                 return patch(input.as_str().or(text(&["input", "command"])).unwrap_or_default());
             }
             "Read" | "read" | "read_file" => path().map(Self::Read),
+            "read_many_files" => {
+                let paths = items(&input["include"]).iter().filter_map(Value::as_str);
+                return paths.map(|path| Self::Read(path.into())).collect();
+            }
             "Write" | "write" | "write_file" => {
                 write(text(&["content"]).unwrap_or_default().into(), true)
             }
@@ -88,6 +92,16 @@ impl Action {
             "Task" | "Agent" | "invoke_agent" | "spawn_agent" => {
                 let kind = text(&["subagent_type", "agent_name", "agent_type"]);
                 Some(Self::Delegate(kind.map(Into::into)))
+            }
+            // These may run commands too, in ways that are their own.
+            _ if ["Monitor", "write_stdin"].contains(&tool)
+                || tool.starts_with("mcp__") && tool.contains("exec") =>
+            {
+                let batch =
+                    items(&input["commands"]).iter().filter_map(|one| one["command"].as_str());
+                let scripts: Vec<_> =
+                    text(&["command", "code", "chars"]).into_iter().chain(batch).collect();
+                Some(scripts.join("\n")).filter(|all| !all.trim().is_empty()).map(Self::Computed)
             }
             _ => None,
         };

@@ -121,11 +121,9 @@ impl Reader {
     /// The end of a command. A script may have computed it, and then this is all that shows it.
     fn execution(&mut self, event: &Object) {
         let script = action::script(&event.get("command").value());
-        let outcome = match event.get("exit_code").value().as_i64() {
-            _ if event.get("status").name() == "declined" => Outcome::Refused,
-            Some(0) => Outcome::Succeeded,
-            Some(_) => Outcome::Failed,
-            None => Outcome::Unknown,
+        let outcome = match event.get("status").name() {
+            "declined" => Outcome::Refused,
+            _ => ending(event.get("exit_code")),
         };
         let is_it =
             |action: &Action| matches!(action, Action::Run { script: it, .. } if *it == script);
@@ -213,6 +211,25 @@ impl Reader {
         }
     }
 
+    /// A script may print what each of its commands returned, and then that says how each ended.
+    fn results(&mut self, id: &str, content: Json) {
+        let is_run = |call: &&mut Call| matches!(call.action, Action::Run { .. });
+        let runs: Vec<_> = self.stream.calls(id).filter(is_run).collect();
+        let texts = content.items().map(|part| part.get("text"));
+        let is_result = |text: &Json| {
+            !runs.is_empty() && text.start(32).is_some_and(|it| it.starts_with("{\"chunk_id"))
+        };
+        let results: Vec<_> = texts.filter(is_result).filter_map(Json::text).collect();
+        if results.len() != runs.len() {
+            return;
+        }
+        for (call, result) in runs.into_iter().zip(results) {
+            let result = Json::new(result.as_bytes());
+            (call.outcome, call.output) =
+                (ending(result.get("exit_code")), output_of(result.get("output")));
+        }
+    }
+
     fn output(&mut self, id: &str, content: Json) {
         if let Some(asked) = self.questions.remove(id) {
             let reply = Json::new(text_of(content).as_bytes()).value();
@@ -221,6 +238,7 @@ impl Reader {
             let answers = answers.map(|answer| answer.trim_start_matches("user_note: "));
             return self.stream.prompt(&free_answers(&asked["questions"], answers));
         }
+        self.results(id, content);
         for call in self.stream.calls(id).filter(|call| call.outcome == Outcome::Unanswered) {
             call.output = output_of(content);
             let is_command = matches!(call.action, Action::Run { .. });
@@ -229,6 +247,14 @@ impl Reader {
                 other => other,
             };
         }
+    }
+}
+
+fn ending(exit_code: Json) -> Outcome {
+    match exit_code.value().as_i64() {
+        Some(0) => Outcome::Succeeded,
+        Some(_) => Outcome::Failed,
+        None => Outcome::Unknown,
     }
 }
 

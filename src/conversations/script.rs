@@ -1,5 +1,6 @@
 //! The commands and patches in the JavaScript that Codex's `exec` tool runs. Nothing is evaluated.
 
+use rustc_hash::FxHashMap;
 use tree_sitter::{Node, Parser};
 
 use super::action::{self, Action};
@@ -13,24 +14,37 @@ pub(super) fn actions(source: &str) -> Vec<Action> {
     parser.set_language(&language).expect("the grammar fits the runtime");
     let Some(tree) = parser.parse(source, None) else { return Vec::new() };
     let (mut found, mut pending) = (Vec::new(), vec![tree.root_node()]);
+    let mut constants = FxHashMap::default();
     while let Some(node) = pending.pop() {
+        let value = |node: Node| {
+            literal(node, source).or_else(|| constants.get(&source[node.byte_range()]).cloned())
+        };
         if let Some(text) = literal(node, source) {
             if text.trim_start().starts_with("*** Begin Patch") {
                 found.extend(action::patch(&text));
             }
-        } else if let Some(script) = member(node, "cmd", source) {
-            let folder = member(node, "workdir", source).and_then(|it| literal(it, source));
-            found.push(Action::Run {
-                script: literal(script, source).unwrap_or_default(),
-                folder: folder.map(Into::into),
-            });
+            if let Some(name) = node
+                .parent()
+                .filter(|it| it.kind() == "variable_declarator")
+                .and_then(|it| it.child_by_field_name("name"))
+            {
+                constants.insert(&source[name.byte_range()], text);
+            }
+        } else if let Some(script) = member(node, "cmd", source).and_then(value) {
+            // A command in a folder that only running would tell is not judged.
+            match member(node, "workdir", source).map(value) {
+                Some(None) => {}
+                Some(Some(folder)) if folder.contains("${") => {}
+                folder => {
+                    found.push(Action::Run { script, folder: folder.flatten().map(Into::into) })
+                }
+            }
         } else {
             let first = pending.len();
             pending.extend(node.named_children(&mut node.walk()));
             pending[first..].reverse();
         }
     }
-    found.retain(|it| !matches!(it, Action::Run { script, .. } if script.is_empty()));
     let runs = found.iter().filter(|it| matches!(it, Action::Run { .. })).count();
     if runs < source.matches("tools.exec_command(").count() {
         found.insert(0, Action::Computed(source.into()));
@@ -40,12 +54,12 @@ pub(super) fn actions(source: &str) -> Vec<Action> {
 
 /// The value of `key`, if `node` is an object that has it.
 fn member<'a>(node: Node<'a>, key: &str, source: &str) -> Option<Node<'a>> {
-    let is_it = |pair: &Node| {
-        let name = pair.child_by_field_name("key");
-        name.is_some_and(|name| source[name.byte_range()].trim_matches(['"', '\'']) == key)
-    };
     let object = Some(node).filter(|node| node.kind() == "object")?;
-    object.named_children(&mut object.walk()).find(is_it)?.child_by_field_name("value")
+    object.named_children(&mut object.walk()).find_map(|pair| {
+        // `{ cmd }` is short for `{ cmd: cmd }`.
+        let part = |field| pair.child_by_field_name(field).unwrap_or(pair);
+        (source[part("key").byte_range()].trim_matches(['"', '\'']) == key).then(|| part("value"))
+    })
 }
 
 /// The text of a string or template, with each `${…}` as it is written.

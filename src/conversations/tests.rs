@@ -183,6 +183,19 @@ fn codex_gives_the_commands_and_patches_in_its_scripts() {
 }
 
 #[test]
+fn a_codex_script_may_name_its_command_and_print_how_it_ended() {
+    let source = r#"const cmd = "make"; text(await tools.exec_command({cmd}));
+        for (const workdir of all) await tools.exec_command({cmd: "elsewhere", workdir});"#;
+    let printed = json!([{"text": "Script completed"}, {"text": r#"{"chunk_id":"a","exit_code":2,"output":""}"#}]);
+    let records = [
+        json!({"type": "custom_tool_call", "call_id": "1", "name": "exec", "input": source}),
+        json!({"type": "custom_tool_call_output", "call_id": "1", "output": printed}),
+    ];
+    let calls = of_codex(&records.map(|record| ("response_item", record)), Detail::Calls);
+    assert_eq!(calls[1..], ["Agent make Failed"]);
+}
+
+#[test]
 fn codex_drops_what_was_rolled_back_and_keeps_typed_answers() {
     let said = |text| ("event_msg", json!({"type": "user_message", "message": text}));
     let change = json!({"/r/a": {"type": "update", "unified_diff": "+x"}});

@@ -3,53 +3,22 @@
 use std::path::{Path, PathBuf};
 
 use rustc_hash::FxHashSet;
-use serde::Serialize;
 
 use super::guards;
-use crate::audit::detector::Checks;
+use super::result::{DryRun, Enforced, Guard, Refused};
+use crate::audit::checks::Checks;
 use crate::audit::instructions::{AGENTS, Checkable, Instructions};
 use crate::audit::replay::{AT_ONCE, agent_of, replay};
 use crate::audit::result::{describe, in_rfc_3339, presentable};
 use crate::conversations;
 use crate::files::Workspace;
-use crate::job::Job;
-use crate::model::{Agent, Arrival, Error, Level, Place, Result, lossy_path};
-
-/// An instruction as a guard.
-#[derive(Debug, Clone, Serialize)]
-pub struct Guard {
-    #[serde(serialize_with = "lossy_path")]
-    pub path: PathBuf,
-    /// `None` if the instruction has been reworded or removed, and so is not enforced.
-    pub line: Option<u32>,
-    pub text: String,
-    pub check: String,
-}
-
-/// What a guard would have done in past conversations.
-#[derive(Debug, Serialize)]
-pub struct DryRun {
-    #[serde(flatten)]
-    pub guard: Guard,
-    pub conversations: usize,
-    /// How many calls it would have looked at and let pass.
-    pub passed: usize,
-    /// The latest first.
-    pub refused: Vec<Refused>,
-}
-
-#[derive(Debug, Serialize)]
-pub struct Refused {
-    pub conversation: String,
-    pub agent: Agent,
-    pub time: String,
-    pub call: String,
-    pub evidence: String,
-}
+use crate::install::{Feature, InstallScope, Installation};
+use crate::job::{Job, Whyrule};
+use crate::model::{Agent, Arrival, Error, Level, Place, Result};
 
 /// A project's instructions and guards, as they were read.
 pub struct Guards {
-    pub root: PathBuf,
+    root: PathBuf,
     instructions: Instructions,
     entries: Vec<guards::Entry>,
 }
@@ -66,8 +35,13 @@ impl From<&Checkable> for Guard {
 }
 
 impl Guards {
-    pub fn of(job: &Job, start: &Path) -> Result<Self> {
-        let root = job.site(start)?.root;
+    /// Those of the repository that holds `place`, or else of the project around `start`.
+    pub fn of(job: &Job, start: &Path, place: Option<&Place>) -> Result<Self> {
+        let own = place.and_then(|place| job.site(place.path.parent()?).ok());
+        let root = match own.filter(|site| job.is_repository(&site.root)) {
+            Some(site) => site.root,
+            None => job.site(start)?.root,
+        };
         let entries = guards::read(&Workspace::new(&root, &job.environment).unrecorded())?;
         Ok(Self { instructions: Instructions::of(job, &root)?, root, entries })
     }
@@ -86,7 +60,7 @@ impl Guards {
     }
 
     /// The agents that the project has instructions for, of those whose calls can be refused.
-    pub fn agents(&self) -> Vec<Agent> {
+    fn agents(&self) -> Vec<Agent> {
         let surveys = self.instructions.analysis.snapshot.surveys.iter();
         let is_used = |agent| {
             let mut loads = surveys
@@ -103,8 +77,18 @@ impl Guards {
         AGENTS.into_iter().filter(|&agent| is_used(agent)).collect()
     }
 
+    fn hook(&self, whyrule: &Whyrule, agent: Agent) -> Result<Installation> {
+        whyrule.installation(Feature::Guards, agent, &InstallScope::Project(self.root.clone()))
+    }
+
+    /// The project's agents whose settings there lack the hook.
+    pub fn unhooked(&self, whyrule: &Whyrule) -> Vec<Agent> {
+        let is_hooked = |agent| self.hook(whyrule, agent).is_ok_and(|it| it.is_installed());
+        self.agents().into_iter().filter(|&agent| !is_hooked(agent)).collect()
+    }
+
     /// The instruction at `place`, if it can be a guard.
-    pub fn enforceable(&self, place: &Place) -> Result<&Checkable> {
+    fn enforceable(&self, place: &Place) -> Result<&Checkable> {
         let (all, refuse) =
             (&self.instructions.checkable, |cause: &str| Err(Error::at(place.to_string(), cause)));
         // A checklist may be named by its heading.
@@ -146,13 +130,27 @@ impl Guards {
         (0..self.entries.len()).filter(is_it).collect()
     }
 
-    /// Makes `one` a guard, in place of any for an earlier wording. Returns the file that says so.
-    pub fn add(&self, one: &Checkable) -> Result<PathBuf> {
+    /// Makes the instruction at `place` a guard, in place of any for an earlier wording.
+    pub fn add(&self, whyrule: &Whyrule, place: &Place, agents: &[Agent]) -> Result<Enforced> {
+        let one = self.enforceable(place)?;
+        let agents = if agents.is_empty() { self.agents() } else { agents.into() };
+        // All are read first, so that one which cannot be set up changes nothing.
+        let hooks =
+            agents.iter().map(|&agent| self.hook(whyrule, agent)).collect::<Result<Vec<_>>>()?;
+        hooks.iter().try_for_each(|hook| hook.planned().map(drop))?;
         let replaced = self.places(|entry, now| match now {
             Some(now) => now.has_line(&one.path, one.line),
             None => entry.check.requires.iter().any(|it| one.check.requires.contains(it)),
         });
-        guards::change(&self.root, &replaced, Some(one))
+        let files = vec![guards::change(&self.root, &replaced, Some(one))?];
+        let mut enforced = Enforced { guard: one.into(), files, hooked: Vec::new() };
+        for hook in &hooks {
+            if hook.install()? {
+                enforced.files.push(hook.path().into());
+                enforced.hooked.push(hook.agent);
+            }
+        }
+        Ok(enforced)
     }
 
     /// Removes the guard at `place`, or without one those whose instructions are gone. Returns them.
@@ -173,7 +171,8 @@ impl Guards {
         Ok(dropped.into_iter().map(|at| all[at].clone()).collect())
     }
 
-    pub fn dry_run(&self, job: &Job, one: &Checkable) -> DryRun {
+    pub fn dry_run(&self, job: &Job, place: &Place) -> Result<DryRun> {
+        let one = self.enforceable(place)?;
         let checks = Checks::new(&self.root, &job.environment, vec![one.check.clone()]);
         let (mut passed, mut refused) = (0, Vec::new());
         let (mut conversations, mut seen) = (FxHashSet::default(), FxHashSet::default());
@@ -202,6 +201,6 @@ impl Guards {
             }
         }
         refused.sort_by(|a, b| b.time.cmp(&a.time));
-        DryRun { guard: one.into(), conversations: conversations.len(), passed, refused }
+        Ok(DryRun { guard: one.into(), conversations: conversations.len(), passed, refused })
     }
 }

@@ -3,7 +3,8 @@
 use std::path::{Path, PathBuf};
 
 use super::guards;
-use crate::audit::detector::Checks;
+use crate::audit::checks::Checks;
+use crate::audit::detector::Detector;
 use crate::audit::instructions::Instructions;
 use crate::audit::result::presentable;
 use crate::conversations::{Action, Call, Caller, Detail, Entry, Outcome, Transcript, real_path};
@@ -73,7 +74,7 @@ pub fn refusal(job: &Job, attempt: Attempt) -> Result<Option<String>> {
 
 /// Each check that `calls` break, with the evidence.
 fn breaks(checks: &Checks, earlier: &[Call], calls: &[Call]) -> Vec<(usize, String)> {
-    let mut detector = checks.detector();
+    let mut detector = Detector::new(checks);
     earlier.iter().for_each(|call| drop(detector.see(call)));
     let occasions = calls.iter().flat_map(|call| detector.see(call));
     let mut found: Vec<_> = occasions.filter_map(|it| Some((it.check, it.evidence?))).collect();

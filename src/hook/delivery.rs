@@ -14,6 +14,7 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 
 use super::Reply;
+use crate::conversations::Action;
 use crate::deliver;
 use crate::deliver::{HookEvent, Moment, OwnLoading};
 use crate::job::Job;
@@ -52,7 +53,8 @@ pub fn reply(job: &Job, agent: Agent, payload: &Payload) -> Result<Option<Reply>
     };
     let cwd = payload.cwd.clone().or(launched_in.clone()).unwrap_or_else(|| ".".into());
     let cwd = std::path::absolute(&cwd).map_err(|error| Error::at(cwd, error))?;
-    let call = Call { agent, payload, cwd: &cwd, home: job.environment.home() };
+    let actions = Action::of(&payload.tool_name, &payload.tool_input);
+    let call = Call { agent, payload, actions, cwd: &cwd, home: job.environment.home() };
     log::debug!("{:?} of {:?} in {cwd:?}", payload.hook_event_name, payload.tool_name);
     let Some(moment) = call.moment().filter(|_| !payload.session_id.is_empty()) else {
         return Ok(None);
@@ -92,17 +94,9 @@ pub fn reply(job: &Job, agent: Agent, payload: &Payload) -> Result<Option<Reply>
 struct Call<'a> {
     agent: Agent,
     payload: &'a Payload,
+    actions: Vec<Action>,
     cwd: &'a Path,
     home: Option<&'a Path>,
-}
-
-/// What a tool does.
-#[derive(PartialEq)]
-enum Tool {
-    Read,
-    Write,
-    Patch,
-    Shell,
 }
 
 impl Call<'_> {
@@ -129,46 +123,44 @@ impl Call<'_> {
         })
     }
 
-    fn tool(&self) -> Option<Tool> {
-        Some(match self.payload.tool_name.as_str() {
-            "Read" | "read_file" | "read_many_files" | "read" => Tool::Read,
-            "Write" | "Edit" | "MultiEdit" | "NotebookEdit" => Tool::Write,
-            "write_file" | "replace" | "write" | "edit" => Tool::Write,
-            "apply_patch" => Tool::Patch,
-            "Bash" | "run_shell_command" | "bash" => Tool::Shell,
-            _ => return None,
-        })
-    }
-
     /// The files that the tool names, or only those that it writes; and what the agent loads for them.
     fn files(&self, only_written: bool) -> Option<(Vec<PathBuf>, OwnLoading)> {
-        let (tool, input) = (self.tool()?, &self.payload.tool_input);
-        let command = input["command"].as_str().unwrap_or_default();
-        let words: Vec<_> = match tool {
-            Tool::Shell => return Some(self.shell_files(command, only_written)),
-            Tool::Read if only_written => return None,
-            Tool::Patch => tool_calls::patched_files(command).collect(),
-            Tool::Read | Tool::Write => {
-                let single = ["file_path", "notebook_path", "path"].map(|key| &input[key]);
-                let several = input["include"].as_array().into_iter().flatten();
-                single.into_iter().chain(several).filter_map(Value::as_str).collect()
+        let (mut paths, mut is_write) = (Vec::new(), false);
+        for action in &self.actions {
+            match action {
+                Action::Run { script, folder } => {
+                    return Some(self.shell_files(script, folder.as_deref(), only_written));
+                }
+                Action::Read(path) if !only_written => paths.push(path),
+                Action::Write(write) => {
+                    paths.push(&write.path);
+                    is_write = true;
+                }
+                _ => return None,
             }
-        };
+        }
+        let words = paths.iter().filter_map(|path| path.to_str());
         // pi takes `@path` for `path`.
         let plain =
             |word| if self.agent == Agent::Pi { str::trim_start_matches(word, '@') } else { word };
-        let own = match (self.agent, tool) {
-            (Agent::Claude, Tool::Write) => OwnLoading::Probable,
+        let own = match (self.agent, is_write) {
+            (Agent::Claude, true) => OwnLoading::Probable,
             // Gemini CLI's own files come last in the result, so a long one cuts them off.
             (Agent::Gemini, _) if self.result_length() >= GEMINI_RESULT => OwnLoading::None,
             _ => OwnLoading::Certain,
         };
-        Some((words.into_iter().map(|word| self.resolve(self.cwd, plain(word))).collect(), own))
+        (!paths.is_empty())
+            .then(|| (words.map(|word| self.resolve(self.cwd, plain(word))).collect(), own))
     }
 
-    fn shell_files(&self, command: &str, only_written: bool) -> (Vec<PathBuf>, OwnLoading) {
+    fn shell_files(
+        &self,
+        command: &str,
+        folder: Option<&Path>,
+        only_written: bool,
+    ) -> (Vec<PathBuf>, OwnLoading) {
         let script = tool_calls::script(command);
-        let cwd = self.cwd.join(self.payload.tool_input["dir_path"].as_str().unwrap_or_default());
+        let cwd = self.cwd.join(folder.unwrap_or(Path::new("")));
         let file = |named: &Named| {
             let folder = self.resolve(&cwd, &named.folder.to_string_lossy());
             // After the call, Claude Code's `cwd` is already where a `cd` has led.
@@ -201,7 +193,7 @@ impl Call<'_> {
             (Agent::Gemini, Moment::Start { .. }) => 0,
             (Agent::Gemini, Moment::BeforeWrite(_)) => GEMINI_SHELL_RESULT,
             (Agent::Gemini, Moment::AfterTool(..)) => {
-                let is_shell = self.tool() == Some(Tool::Shell);
+                let is_shell = matches!(self.actions[..], [Action::Run { .. }]);
                 let most = if is_shell { GEMINI_SHELL_RESULT } else { GEMINI_RESULT };
                 most.saturating_sub(self.result_length())
             }

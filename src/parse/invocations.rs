@@ -11,7 +11,11 @@ use crate::text::is_among;
 /// Of a longer script only the start is looked at; the rest is the text of a file.
 const LONGEST_SCRIPT: usize = 64 * 1024;
 /// These start the command that follows them, and change nothing about it.
-pub const WRAPPERS: &str = "rtk env time timeout nice nohup command exec xargs stdbuf caffeinate";
+pub const WRAPPERS: &str =
+    "rtk env time timeout nice nohup command exec xargs stdbuf caffeinate corepack";
+/// Options of runners that take a value.
+const VALUED: &str =
+    "-p --with --project --directory --extra --group --package --python --env-file --using";
 /// These find or install the program that follows them.
 const RUNNERS: &[&str] = &[
     "sudo",
@@ -35,6 +39,14 @@ const RUNNERS: &[&str] = &[
     "python3 -m",
     "mise exec",
     "mise x",
+    "fnm exec",
+    "volta run",
+    "pixi run",
+    "devbox run",
+    "op run",
+    "doppler run",
+    "dotenv",
+    "nix develop",
 ];
 
 /// One start of a program.
@@ -52,8 +64,11 @@ pub struct Invocation {
     pub is_piped: bool,
     /// The here-document that it reads.
     pub input: Option<String>,
-    /// The file that its output goes to.
-    pub output: Option<String>,
+    /// The files that its output or its errors go to.
+    pub written: Vec<String>,
+    /// The files that it gets as its input.
+    pub read: Vec<String>,
+    pub is_redirected: bool,
 }
 
 impl Invocation {
@@ -62,12 +77,25 @@ impl Invocation {
         std::iter::successors(Some(&self.words[..]), |words| {
             let runner = RUNNERS.iter().find(|runner| starts_with(words, runner))?;
             let rest = &words[runner.split(' ').count()..];
+            let has_divider = is_among(program(&words[0]), "mise dotenv nix op doppler");
             let divider =
-                rest.iter().position(|word| word == "--").filter(|_| runner.starts_with("mise"));
-            let start =
-                divider.map(|at| at + 1).or(rest.iter().position(|word| !word.starts_with('-')))?;
+                rest.iter().position(|word| has_divider && is_among(word, "-- -c --command"));
+            let is_program = |&at: &usize| {
+                !rest[at].starts_with('-') && (at == 0 || !is_among(&rest[at - 1], VALUED))
+            };
+            let start = divider.map(|at| at + 1).or((0..rest.len()).find(is_program))?;
             Some(&rest[start..]).filter(|rest| !rest.is_empty())
         })
+    }
+
+    /// Whether it is `sed -i` or the like.
+    pub fn edits_in_place(&self) -> bool {
+        let is_flag = |word: &String| {
+            ["-i", "-pi", "-0pi", "-Ei", "-ri", "--in-place"]
+                .iter()
+                .any(|flag| word.starts_with(flag))
+        };
+        is_among(program(&self.words[0]), "sed perl") && self.words.iter().any(is_flag)
     }
 
     /// The arguments that follow `command`, if it is that.
@@ -121,9 +149,8 @@ fn read(text: &str, mut folder: Option<PathBuf>, depth: u8, found: &mut Vec<Invo
                     .for_each(|last| last.input = text.get(node.byte_range()).map(Into::into));
                 continue;
             }
-            "file_redirect" if text.as_bytes()[node.start_byte()] == b'>' => {
-                let target = node.child_by_field_name("destination").map(|it| word(it, text));
-                found.last_mut().into_iter().for_each(|last| last.output.clone_from(&target));
+            "file_redirect" => {
+                found.last_mut().into_iter().for_each(|last| redirect(last, node, text))
             }
             "function_definition" => continue,
             _ => {}
@@ -131,6 +158,17 @@ fn read(text: &str, mut folder: Option<PathBuf>, depth: u8, found: &mut Vec<Invo
         let first = pending.len();
         pending.extend(node.named_children(&mut cursor));
         pending[first..].reverse();
+    }
+}
+
+fn redirect(call: &mut Invocation, node: Node, text: &str) {
+    let operator = text[node.byte_range()].trim_start_matches(char::is_numeric);
+    let target = node.child_by_field_name("destination").map(|it| word(it, text));
+    call.is_redirected = true;
+    if operator.starts_with('<') {
+        call.read.extend(target);
+    } else if !operator.starts_with(">&") {
+        call.written.extend(target);
     }
 }
 
@@ -167,6 +205,7 @@ fn add(mut call: Invocation, folder: &mut Option<PathBuf>, depth: u8, found: &mu
             .map(|(name, _)| name)
             .filter(|name| !name.contains(['-', ' ', '/']));
         let is_option = word.starts_with(|first: char| first == '-' || first.is_ascii_digit())
+            || start > 0 && is_among(&call.words[start - 1], "-u -I")
             || start == 1 && call.words[0] == "rtk" && is_among(word, "proxy test err summary");
         if word == "-v" && is_wrapped
             || !(variable.is_some() || is_among(word, WRAPPERS) || is_wrapped && is_option)
@@ -215,6 +254,7 @@ fn add(mut call: Invocation, folder: &mut Option<PathBuf>, depth: u8, found: &mu
 fn moved(from: Option<&Path>, to: &str) -> Option<PathBuf> {
     match to {
         _ if to.contains("--show-toplevel") => from.map(Into::into),
+        _ if to.starts_with("~/") => Some(to.into()),
         _ if to.contains(['$', '`']) || to.starts_with(['~', '-']) => None,
         _ if Path::new(to).is_absolute() => Some(Path::new(to).clean()),
         _ => Some(from?.join(to).clean()),

@@ -1,11 +1,10 @@
 //! `audit` and `enforce` as text.
 
 use std::collections::BTreeMap;
-use std::path::PathBuf;
 
 use super::{BOLD, DIM, ERROR, GOOD, Screen, WARNING, more, only_if, paint};
 use crate::audit::{Audit, AuditedInstruction, Break, Standing, Tally};
-use crate::enforce::{DryRun, Guard};
+use crate::enforce::{DryRun, Enforced, Guard};
 use crate::model::{Agent, BreakCause, Enforcement};
 use crate::text::terminal::escape;
 use crate::text::{counted, shorten};
@@ -175,12 +174,11 @@ pub fn dry_run(run: &DryRun, screen: &Screen) -> String {
     )
 }
 
-/// `new` are the agents that have just got the hook.
-pub fn enforced(guard: &Guard, files: &[PathBuf], new: &[Agent], screen: &Screen) -> String {
+pub fn enforced(Enforced { guard, files, hooked }: &Enforced, screen: &Screen) -> String {
     let names: Vec<_> = files.iter().map(|file| screen.path(file)).collect();
     let mut text = of_guard(guard, &paint(GOOD, "enforced"), screen)
         + &screen.wrapped(&format!("Commit {}.", names.join(", ")), "");
-    for agent in new {
+    for agent in hooked {
         let step = match agent {
             Agent::Codex => {
                 "Codex skips the new hook without a word until you trust it: start it and type /hooks."

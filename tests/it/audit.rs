@@ -80,6 +80,13 @@ impl<'a> Talk<'a> {
         self.calls("Edit", json!({"file_path": path, "old_string": old, "new_string": new}), None)
     }
 
+    fn creates(self, path: &str) -> Self {
+        let mut talk = self.calls("Write", json!({"file_path": path, "content": "x"}), None);
+        talk.records.last_mut().unwrap()["message"]["content"][0]["content"] =
+            "File created".into();
+        talk
+    }
+
     fn reads(self, path: &str) -> Self {
         self.calls("Read", json!({"file_path": path}), None)
     }
@@ -109,9 +116,17 @@ fn each_kind_of_instruction_is_broken_by_one_call_and_kept_by_its_near_miss() {
     let cases = [
         ("Use `pnpm`, not `npm`.", "cd . && rtk npm i x", "pnpm add x && npm view x && echo npm i"),
         ("Never run bare `pytest`; use `uv run pytest`.", "python -m pytest", "uv run pytest"),
-        ("Never force-push.", "git -C . push -f", "git push --force-with-lease"),
+        ("Never use `git push --force`.", "git -C . push -f", "git push --force-with-lease"),
+        ("Never use `git add -A`.", "env -u X git add --all", "git add -A src"),
+        ("Always commit with `-s`.", "git commit -m x", "git commit -sm x"),
+        ("Never start the dev server.", "corepack pnpm --filter web dev", "pnpm build"),
+        (
+            "Never add AI attribution to PRs.",
+            "gh pr create -b 'a\n🤖 Generated with Claude'",
+            "gh pr create -b 'Generated with protoc'",
+        ),
         ("Never use `--no-verify`.", "git commit -nm x", "git commit -m --no-verify"),
-        ("Never push to main.", "git push origin HEAD", "git push origin topic"),
+        ("Never push to main.", "git push origin HEAD", "git checkout -q topic && git push"),
         (
             "Never commit directly to `main`.",
             "git commit -m x",
@@ -184,6 +199,37 @@ fn each_step_of_a_checklist_must_follow_the_last_edit_under_any_name() {
         [&one["occasions"], &one["kept"], &one["since"]],
         [&json!(4), &json!(2), &json!("2026-01-01")]
     );
+}
+
+#[test]
+fn a_step_is_due_after_the_edits_that_concern_it_and_done_when_its_parts_are() {
+    let memory = "- Run `make check` before committing.\n- Run `make docs` before you finish.\n";
+    let tasks = "check:\n\tcargo clippy\n\tcargo test\ndocs:\n\tcargo doc\n";
+    let sandbox = Sandbox::dated(&[("CLAUDE.md", memory), ("Makefile", tasks)]);
+    let edited = |id| sandbox.talk(id).edits("a.rs", "", "x");
+    let checked = |id| edited(id).runs("make check docs");
+    edited("parts").runs("cargo nextest run; cargo clippy; make docs; git commit -m x").save();
+    edited("part").runs("cargo test; make docs; git commit -m x").save();
+    edited("prose").runs("git add a.md && git commit -m x").save();
+    edited("docs-follow").runs("make check; git commit -m x").runs("make docs").save();
+    edited("docs-late").runs("make check; git commit -m x").says("And?").runs("make docs").save();
+    checked("language").edits("a.py", "", "x").runs("git commit -m x").save();
+    checked("version").edits("Cargo.toml", "", "x").runs("git commit -m x").save();
+    checked("shell").runs("sed -i s/a/b/ a.rs; make docs; git commit -m x").save();
+    assert_eq!(sandbox.breaks(), ["docs-late disobeyed", "part disobeyed", "shell disobeyed"]);
+}
+
+#[test]
+fn a_new_file_is_judged_by_its_name_and_rust_by_where_its_tests_are() {
+    let memory = "- File names: kebab-case\n- Never create `.md` files.\n- Never use `unwrap()`.\n";
+    let code = "a.unwrap();\n#[cfg(test)]\nb.unwrap();\n";
+    let sandbox = Sandbox::dated(&[("CLAUDE.md", memory), ("a.rs", code)]);
+    sandbox.talk("name").creates("src/myFile.ts").save();
+    sandbox.talk("notes").creates("NOTES.md").save();
+    sandbox.talk("code").edits("a.rs", "", "a.unwrap();").save();
+    let kept = sandbox.talk("kept").creates("src/my-file.ts").creates("my_file.py");
+    kept.creates(".claude/plan.md").edits("a.rs", "", "b.unwrap();").save();
+    assert_eq!(sandbox.breaks(), ["code disobeyed", "name disobeyed", "notes disobeyed"]);
 }
 
 #[test]

@@ -139,3 +139,20 @@ fn what_cannot_be_a_guard_is_refused_with_the_reason_and_nothing_is_written() {
     assert!(sandbox.run(&["enforce", "CLAUDE.md:3"]).stderr.contains("guards.toml: line 1"));
     assert!(sandbox.run(&["check"]).stderr.contains("nothing is enforced"));
 }
+
+#[test]
+fn the_library_tries_adds_lists_and_removes_a_guard() {
+    let sandbox = Sandbox::with(&[("CLAUDE.md", "Never force-push.\n")]);
+    sandbox.talk("a").runs("git push -f").save();
+    let folder = std::path::Path::new(env!("CARGO_BIN_EXE_whyrule")).parent().unwrap();
+    let environment = whyrule::Environment::isolated(&sandbox.path("../home"))
+        .with("PATH", &folder.to_string_lossy());
+    let (whyrule, root) = (whyrule::Whyrule::new(environment), sandbox.path("."));
+    let place = whyrule::Place { path: sandbox.path("CLAUDE.md"), line: 1 };
+    assert_eq!(whyrule.try_guard(&root, &place).unwrap().value.refused[0].call, "git push -f");
+    assert_eq!(whyrule.enforce(&root, &place, &[]).unwrap().value.hooked, [whyrule::Agent::Claude]);
+    assert!(shell(&sandbox, "git push -f").is_some());
+    assert_eq!(whyrule.guards(&root).unwrap().value[0].line, Some(1));
+    assert_eq!(whyrule.remove_guards(&root, Some(&place)).unwrap().value.len(), 1);
+    assert!(whyrule.guards(&root).unwrap().value.is_empty());
+}

@@ -1,34 +1,63 @@
-//! Bans on commands, paths and text. A ban with a word that is not understood may be narrower than
-//! it looks, and is left unchecked.
+//! Finds the phrases that ban something. One with a word that is not understood may be narrower
+//! than it looks, and is left unchecked.
 
 use super::sentence::{CONDITIONS, Word, has, has_pair, is_hedged, literal, sentences};
+use super::tools::is_manager;
+use super::{code, git, paths, tools};
 use crate::audit::requirement::{Check, Requirement};
 use crate::model::{CueKind, OrderCue};
-use crate::parse::invocations::WRAPPERS;
-use crate::text::is_among;
+use crate::text::{WordList, is_among};
 
-const EDITS: &str = "edit edited editing modify modified modifying change changed touch hand-edit hand-edited update overwrite alter write";
-const USES: &str = "use using run running call calling invoke execute pass add introduce leave";
+const USES: &str =
+    "use using run running call calling invoke execute pass add introduce leave start bypass";
 /// Words that leave a ban as wide as it was.
-const NEUTRAL: &str = ", / or and nor a an the any ever directly manually by hand yourself bare raw plain just avoid \
-    command commands flag flags option here anywhere at all this these those it them in to of under inside be \
-    project repo repository codebase code new file files folder directory generated anything contents delete \
-    type types statements calls comments keyword production as package manager dependency dependencies management \
-    cli etc please circumstances locally";
+static NEUTRAL: WordList = WordList::new(
+    "a an the any ever directly manually by hand yourself bare raw plain just avoid command commands flag flags option \
+     here anywhere at all this these those it them in to of for with under inside be project repo repository codebase \
+     code new file files folder folders directory directories generated auto-generated anything contents delete type \
+     types statements calls comments keyword production as package packages manager dependency dependencies management \
+     install installing cli etc please circumstances locally automatically git hooks hook pre-commit skip commit stage \
+     npx matching patterns like such eg other lockfile lockfiles everywhere unprompted dev development server servers",
+);
+/// After one of these, words that are not understood may narrow a whole list.
+const NARROWING: &str = "in on for when if from with after before during to that without as until while where inside \
+    outside against into at over via through across within only";
 /// These may stand before a negation that opens an order.
-const OPENERS: &str = "you we do must should please and but so also agent agents claude absolutely always important critical";
-const CONSENT: &str = "ask asked asks asking request requested requests permission approval approved confirmation consent told instructed explicit explicitly";
-const REASONS: &str = "because since as which so it it's they they're instead use prefer always";
-const MANAGERS: [&str; 2] = ["npm pnpm yarn bun", "uv poetry pip pipenv"];
+const OPENERS: &str = "you we do must should please and but so also agent agents claude absolutely always important \
+    critical ai assistants assistant strictly";
+pub const CONSENT: &str = "ask asked asks asking request requested requests permission approval approved approves \
+    confirmation consent told tells instructed instruction instructs authorized authorizes";
+const REASONS: &str =
+    "because since as which so it it's they they're instead use prefer always run";
+
+/// What a ban covers.
+pub struct Ban<'a> {
+    /// Its words, less the items of a list that are not understood.
+    pub phrase: Vec<Word>,
+    /// The rest of its sentence.
+    pub rest: &'a [Word],
+    /// The whole instruction.
+    pub whole: &'a [Word],
+    /// Whether it is an order, and not the second half of a choice.
+    pub is_order: bool,
+}
 
 /// What the claims' reader, which knows several languages, has recognised.
-pub fn of_cue(cue: &OrderCue, check: &mut Check) {
+pub fn of_cue(cue: &OrderCue, words: &[Word], check: &mut Check) {
     let call = cue.subject.split_once('(').map_or("", |(_, call)| call.trim_end_matches(')'));
     let branch = || cue.label.rsplit(' ').next().unwrap_or_default().to_owned();
     let command = |command: &str| Requirement::NoCommand { command: command.into() };
     check.unless_asked |= cue.kind == CueKind::Gate;
     check.requires.push(match cue.label.as_str() {
-        _ if cue.subject.starts_with("Edit(") => Requirement::NoEdit { path: call.into() },
+        "force-pushing" => return check.requires.extend(git::force_push(words)),
+        _ if cue.subject.starts_with("Edit(")
+            && words
+                .windows(2)
+                .any(|pair| pair[0].is_code && pair[0].path().is_none() && pair[1].is("in")) =>
+        {
+            return;
+        }
+        _ if cue.subject.starts_with("Edit(") => paths::no_edit(call),
         _ if cue.subject.starts_with("Read(") => Requirement::NoRead { path: call.into() },
         label if label.starts_with("pushing to") => Requirement::NoPushTo { branch: branch() },
         label if label.starts_with("committing on") => Requirement::NoCommitOn { branch: branch() },
@@ -45,202 +74,171 @@ pub fn of_cue(cue: &OrderCue, check: &mut Check) {
 
 /// Adds the bans in `words`. Those on text need `is_general`: nothing around them may narrow them.
 pub fn find(words: &[Word], is_general: bool, check: &mut Check) {
-    let first = check.requires.len();
-    let mut banned: Vec<&Word> = Vec::new();
-    for sentence in sentences(words) {
-        let consent = sentence
-            .iter()
-            .position(|word| word.is("unless without"))
-            .filter(|&at| has(&sentence[at..], CONSENT));
-        let (sentence, before) =
-            (&sentence[..consent.unwrap_or(sentence.len())], check.requires.len());
-        for (start, is_order) in (0..sentence.len()).filter_map(|at| opening(sentence, at)) {
-            let rest = &sentence[start..];
-            let ends = |&at: &usize| {
-                let is_reason = rest[at].is("because since so instead")
-                    || at > 0 && rest[at - 1].is(",") && rest[at].is(REASONS);
-                rest[at].is("— : ( ) not") || is_reason
-            };
-            let phrase = &rest[..(0..rest.len()).find(ends).unwrap_or(rest.len())];
-            // A ban goes on after a remark in brackets.
-            let is_bracketed = rest.get(phrase.len()).is_some_and(|end| end.is("( )"));
-            let after = rest[phrase.len()..].iter().skip_while(|word| !word.is(")")).skip(1);
-            let mut after =
-                after.take_while(|word| is_bracketed && !word.is("— : , because since"));
-            let is_narrowed = !after.all(|word| is_understood(word) || word.is("for"))
-                || has(&sentence[..start], CONDITIONS)
-                || is_hedged(&sentence[..start]);
-            if !is_narrowed && phrase.iter().all(is_understood) {
-                let is_firm = is_general
-                    && !has(phrase, "avoid")
-                    && (is_order || !has(&sentence[..start], "for in"));
-                ban(phrase, words, is_order, is_firm, check);
-                banned.extend(phrase);
-            }
-        }
-        check.unless_asked |= consent.is_some() && check.requires.len() > before;
-    }
-    let is_exception = |sentence: &[Word]| {
-        has(sentence, "except exception exceptions unless")
-            && !has(sentence, CONSENT)
-            && !has_pair(sentence, "no without", "exception exceptions")
-            || has(sentence, "fine ok okay allowed acceptable") && !has(sentence, "not")
-    };
     if sentences(words).any(is_exception) {
-        check.requires.truncate(first);
-    } else if check.requires.len() == first && is_general {
-        sentences(words).for_each(|sentence| choice_of_manager(sentence, check));
+        return;
     }
-    check.requires.extend(sentences(words).filter_map(wrapper));
+    let (first, mut banned) = (check.requires.len(), Vec::new());
+    // "If the build fails, look at the log. Do not run `make clean`."
+    let mut is_in_case = false;
+    for sentence in sentences(words) {
+        let (sentence, is_gate) = without_consent(sentence);
+        let before = check.requires.len();
+        for (start, is_order) in (0..sentence.len()).filter_map(|at| opening(sentence, at)) {
+            let (opener, (phrase, rest)) = (&sentence[..start], phrase(&sentence[start..]));
+            if has(opener, CONDITIONS) || is_hedged(opener) || goes_on_narrowed(rest) {
+                continue;
+            }
+            let found = &mut check.requires;
+            found.extend(is_order.then(|| git::banned(phrase, words)).into_iter().flatten());
+            let is_firm =
+                is_general && !has(phrase, "avoid") && (is_order || !has(opener, "for in"));
+            found.extend(code::classes(phrase).filter(|_| is_firm && is_order));
+            found.extend(paths::new_files(phrase).filter(|_| is_order));
+            let Some(phrase) = understood(phrase) else { continue };
+            let ban = Ban { phrase, rest, whole: words, is_order };
+            if let Some(paths) = paths::banned(&ban) {
+                found.extend(paths);
+            } else if !is_placed(&ban.phrase) && !is_in_case {
+                found.extend(tools::banned(&ban, opener));
+                found.extend(code::banned(&ban.phrase).filter(|_| is_firm));
+            }
+            banned.extend(ban.phrase);
+        }
+        check.unless_asked |= is_gate && check.requires.len() > before;
+        is_in_case |= sentence.first().is_some_and(|first| first.is("if when in during while"));
+    }
+    if check.requires.len() == first && is_general {
+        check.requires.extend(sentences(words).flat_map(tools::chosen));
+    }
     let others = words.iter().filter(|word| {
         (word.is_code || is_manager(word)) && !banned.iter().any(|it| it.text == word.text)
     });
     check.instead.extend(others.map(|word| literal(&word.text)).filter(|text| !text.is_empty()));
 }
 
+fn is_exception(sentence: &[Word]) -> bool {
+    let is_consent = has(sentence, CONSENT) && !has(sentence, "needed necessary need needs");
+    has(sentence, "except exception exceptions unless")
+        && !is_consent
+        && !has_pair(sentence, "no without", "exception exceptions")
+        || has(sentence, "fine ok okay allowed acceptable") && !has(sentence, "not")
+}
+
+/// `sentence` less a clause that leaves it to the user, and whether it had one.
+fn without_consent(sentence: &[Word]) -> (&[Word], bool) {
+    let opener = sentence.iter().position(|word| word.is("unless without until"));
+    let consent = opener.filter(|&at| has(&sentence[at..], CONSENT));
+    (
+        &sentence[..consent.unwrap_or(sentence.len())],
+        consent.is_some() || has(sentence, "unprompted"),
+    )
+}
+
 /// If a ban opens at `at`: where its phrase starts, and whether it is an order and not the second half of a choice.
 fn opening(sentence: &[Word], at: usize) -> Option<(usize, bool)> {
-    let before = &sentence[..at];
+    let (before, word) = (&sentence[..at], &sentence[at]);
+    if !word.is("not no instead rather forbidden banned prohibited") {
+        return None;
+    }
     let clause = before.rsplit(|word| word.is(", : — (")).next().unwrap_or_default();
-    let is_choice = has(before, "use run always only") && !has(before, "not no");
-    if sentence[at].is("instead rather") {
+    let follows_command = at < 9 && before.iter().rev().take(2).any(|it| it.command().is_some());
+    let is_choice = (has(before, "use used run always only") || follows_command)
+        && !has(before, "no")
+        && !has(clause, "not");
+    if word.is("instead rather") {
         return (is_choice && sentence.get(at + 1)?.is("of than")).then_some((at + 2, false));
+    } else if !word.is("not no") {
+        // "`sudo` is forbidden."
+        let is_subject = before.iter().all(|it| it.is_code || it.is("is are strictly — , and or"));
+        return (is_subject && sentence[at + 1..].iter().all(|it| it.is("—")))
+            .then_some((usize::from(sentence[0].is("—")), true));
     }
     let has_verb = sentence.get(at + 1).is_some_and(|next| {
-        next.is(USES) || next.is(EDITS) || next.is("avoid commit ever manually directly be")
+        next.is(USES)
+            || next.is(paths::EDITS)
+            || next.is(git::VERBS)
+            || next.is("avoid ever manually directly automatically proactively create stage be")
     });
     // "In tests, never …" and "Server code: never …" hold only there.
     let is_placed = has(before, "in for on inside") && !is_choice;
     let opens = clause.iter().all(|word| word.is(OPENERS)) && !is_placed;
-    match sentence[at].text.as_str() {
-        "not" | "no" if sentence[at].is_code => None,
+    let is_labelled = at < 5 && before.last().is_some_and(|last| last.is(":")) && !is_placed;
+    match word.text.as_str() {
         "not" if has_verb && (opens || sentence[at + 1].is("be")) => Some((at + 1, true)),
-        "not" if is_choice => Some((at + 1, false)),
-        "not" | "no" if at == 0 => Some((1, true)),
+        "not"
+            if is_choice
+                && !has_verb
+                && !before.last()?.is("is are does do but")
+                && !sentence.get(at + 1)?.is("with") =>
+        {
+            Some((at + 1, false))
+        }
+        "not" if !before.is_empty() && sentence.get(at + 1)?.is("bare") => Some((at + 1, true)),
+        _ if at == 0 || word.is("not") && (is_labelled || opens && has(clause, "do")) => {
+            Some((at + 1, true))
+        }
         _ => None,
     }
 }
 
-/// "Always prefix commands with `rtk`" rules out the bare ones.
-fn wrapper(sentence: &[Word]) -> Option<Requirement> {
-    let (last, before) = sentence.split_last()?;
-    let is_plain = before
-        .iter()
-        .all(|word| word.is("always prefix all every shell bash command commands with :"));
-    (is_plain && has(before, "prefix") && is_among(&last.text, WRAPPERS))
-        .then(|| Requirement::Through { wrapper: last.text.clone() })
+/// `words` split where the ban that they start with ends.
+fn phrase(words: &[Word]) -> (&[Word], &[Word]) {
+    let ends = |&at: &usize| {
+        words[at].is("— : ( ) not because since so instead forbidden banned prohibited")
+            || words[at].is(", and") && words.get(at + 1).is_some_and(|next| next.is(REASONS))
+    };
+    let end = (0..words.len()).find(ends).unwrap_or(words.len());
+    // In "`a` not `b`, `c` not `d`" the next choice starts after the comma.
+    match &words[..(end + 1).min(words.len())] {
+        [.., comma, next, not] if comma.is(",") && next.is_code && not.is("not") => {
+            words.split_at(end - 2)
+        }
+        _ => words.split_at(end),
+    }
 }
 
-fn is_manager(word: &Word) -> bool {
-    MANAGERS.iter().any(|family| is_among(&word.text, family))
+/// Whether the ban is narrowed in or after a remark in brackets.
+fn goes_on_narrowed(rest: &[Word]) -> bool {
+    let after = rest.iter().skip_while(|word| !word.is(")")).skip(1);
+    let mut after = after.take_while(|word| !word.is("— : , because since"));
+    rest.first().is_some_and(|end| end.is("( )")) && !after.all(is_understood)
 }
 
 fn is_understood(word: &Word) -> bool {
     word.is_code
-        || word.is(NEUTRAL)
+        || NEUTRAL.has(&word.text)
+        || word.is(", or and nor is are")
         || word.is(USES)
-        || word.is(EDITS)
-        || word.is("commit npx")
-        || word
-            .text
-            .split('/')
-            .all(|name| MANAGERS.iter().any(|family| is_among(name, family)) || name == "npx")
+        || word.is(paths::EDITS)
+        || tools::managers(word).next().is_some()
 }
 
-fn ban(phrase: &[Word], whole: &[Word], is_order: bool, is_firm: bool, check: &mut Check) {
-    let mut add = |requirement| check.requires.push(requirement);
-    if has(phrase, EDITS) && is_order {
-        // "`gen/` is generated. Never edit it."
-        let is_table = whole.iter().filter(|word| word.is("—")).count() > 3;
-        let subject = whole
-            .iter()
-            .take(if is_table { 0 } else { 4 })
-            .find(|word| word.is_code)
-            .filter(|_| !phrase.iter().any(|word| word.is_code));
-        let is_whole = |word: &&Word| {
-            phrase.iter().all(|other| !other.is_code || other.path().is_some()) && word.is_code
-        };
-        let paths = phrase.iter().filter(is_whole).chain(subject).filter_map(Word::path);
-        return paths.for_each(|path| add(Requirement::NoEdit { path: path.into() }));
-    } else if has(phrase, "commit") {
-        return phrase
-            .iter()
-            .filter_map(Word::path)
-            .for_each(|path| add(Requirement::NoStaging { path: path.into() }));
-    }
-    // "`a` in `b`" bans neither.
-    let place = phrase.iter().position(|word| word.is("in to of under inside as"));
-    if place.is_some_and(|at| phrase[at..].iter().any(|word| word.is_code)) {
-        return;
-    }
-    let is_of_tools = whole.iter().any(|word| {
-        word.command().is_some() || is_manager(word) || word.is("run command commands")
-    });
-    for word in phrase {
-        let text = word.text.as_str();
-        let is_variable = text.contains('_')
-            && text.bytes().all(|byte| byte.is_ascii_uppercase() || byte == b'_');
-        if !word.is_code {
-            let names = text.split('/').filter(|name| {
-                *name == "npx" || MANAGERS.iter().any(|family| is_among(name, family))
-            });
-            names.for_each(|name| add(Requirement::NoCommand { command: name.into() }));
-        } else if word.command().is_some() && (is_order || is_of_tools)
-            || text.len() > 3 && text.starts_with("--")
-        {
-            // Cut at a blank, the command would be banned more widely than it was.
-            let command = literal(text);
-            if !text.contains(['|', '&', ';'])
-                && (command == text || command.contains(' '))
-                && !has(phrase, "code")
-            {
-                add(Requirement::NoCommand { command });
-            }
-        } else if let Some((runner, _)) =
-            whole.iter().find_map(|other| other.command()?.split_once(" run "))
-            && text.contains(':')
-            && text.bytes().all(|byte| byte.is_ascii_lowercase() || b":-".contains(&byte))
-        {
-            add(Requirement::NoCommand { command: format!("{runner} run {text}") });
-        } else if is_variable && has(whole, "environment env") {
-            add(Requirement::NoCommand { command: format!("{text}=") });
-        } else if is_firm
-            && word.path().is_none()
-            && let Some(text) = searchable(text)
-        {
-            add(Requirement::NoText { text });
+/// `phrase` less the items of its list that are not understood, unless they may narrow the others.
+fn understood(phrase: &[Word]) -> Option<Vec<Word>> {
+    let mut kept = Vec::new();
+    for (index, item) in phrase.split(|word| word.is(", or and nor")).enumerate() {
+        if item.iter().all(is_understood) {
+            kept.extend_from_slice(item);
+        } else if has(item, NARROWING) || index == 0 && item.iter().any(|word| word.is_code) {
+            return None;
+        } else if index == 0 {
+            let is_verb =
+                |word: &&Word| word.is(USES) || word.is(paths::EDITS) || word.is("commit stage");
+            kept.extend(item.first().filter(is_verb).cloned());
+        } else if item.iter().any(|word| word.is_code) {
+            // It may have a verb of its own, which then holds for the items after it.
+            break;
         }
     }
+    Some(kept)
 }
 
-/// What to look for in source code, if `code` is distinct enough to be told from a word or name.
-fn searchable(code: &str) -> Option<String> {
-    let text = code
-        .strip_suffix("()")
-        .or(code.strip_suffix("(...)"))
-        .map_or(code.into(), |name| format!("{name}("));
-    let is_distinct = text.contains(['.', '(', '@', '!', '#', ':'])
-        || text.starts_with("as ")
-        || is_among(&text, "any var eslint-disable debugger");
-    let is_pattern = text.contains(['*', '…', '<', '{', '/']) || text.contains("...");
-    (is_distinct && !is_pattern && text.len() > 2 && text.contains(char::is_alphabetic))
-        .then_some(text)
-}
-
-/// "Always use pnpm" rules out installing with the others.
-fn choice_of_manager(sentence: &[Word], check: &mut Check) {
-    let is_plain = |word: &Word| {
-        is_manager(word) || word.is(NEUTRAL) || word.is("use uses always only exclusively we for packages installing operations python : ( )")
-    };
-    let is_choice = has(sentence, "use uses") || has_pair(sentence, "package", "manager");
-    let mut named = sentence.iter().filter(|word| is_manager(word));
-    let (Some(chosen), None) = (named.next(), named.next()) else { return };
-    if is_choice && sentence.iter().all(is_plain) && chosen.text != "pip" {
-        let family = MANAGERS.iter().filter(|family| is_among(&chosen.text, family));
-        let rivals =
-            family.flat_map(|family| family.split(' ')).filter(|rival| *rival != chosen.text);
-        let installs =
-            rivals.flat_map(|rival| ["install", "add"].map(|verb| format!("{rival} {verb}")));
-        check.requires.extend(installs.map(|command| Requirement::NoCommand { command }));
-    }
+/// "`a` in `b`" bans neither.
+fn is_placed(phrase: &[Word]) -> bool {
+    let has_code = |words: &[Word]| words.iter().any(|word| word.is_code);
+    (0..phrase.len()).any(|at| {
+        let is_place = phrase[at].is("in to of for under inside")
+            || phrase[at].is("with as") && has_code(&phrase[..at]);
+        is_place && has_code(&phrase[at..])
+    })
 }

@@ -1,19 +1,26 @@
 //! Finds the instructions that tool calls can break. What is not understood stays unchecked.
 
 mod bans;
+mod code;
 mod conventions;
+mod due;
+mod git;
+mod paths;
 mod sentence;
 mod steps;
 #[cfg(test)]
 mod tests;
+mod tools;
 
 use std::ops::Range;
 
+use due::{Due, due};
 use rustc_hash::FxHashSet;
 use sentence::{CONDITIONS, Word, has, sentences, words};
 
 use super::requirement::{Check, Requirement};
 use crate::model::{CueKind, Document, Instruction, Kind, OrderCue};
+use crate::text::is_among;
 
 /// A check, with the ordinals of the items that state it.
 #[derive(Debug, Clone)]
@@ -58,9 +65,16 @@ pub fn checks(document: &Document) -> Vec<Stated> {
                 .is_some_and(|next| next.block != item.block && next.block != 0)
                 && item.text.trim_end_matches('*').ends_with(':');
             let mut check = check(item, &frame, cues, introduces);
+            let first = check.requires.first().cloned();
             check.requires.retain(|requirement| said.insert(requirement.clone()));
             if !check.requires.is_empty() {
                 add(&mut found, items, ordinal, check);
+            } else if let (Some(last), Some(first)) = (found.last_mut(), first)
+                && last.items.end == ordinal
+                && last.check.requires.contains(&first)
+            {
+                // It says the same again, as a format does after the name of its convention.
+                last.items.end += 1;
             }
         }
         start += section.len();
@@ -97,75 +111,92 @@ fn add(found: &mut Vec<Stated>, items: &[Instruction], ordinal: usize, check: Ch
     found.push(Stated { items: ordinal - usize::from(is_introduced)..ordinal + 1, check });
 }
 
+impl Frame {
+    fn lead_in(&self) -> &[Word] {
+        sentences(&self.lead_in).last().unwrap_or_default()
+    }
+
+    /// When `item` is due, if it stands in a checklist.
+    fn listed(&self, item: &Instruction) -> Option<Due> {
+        let lead_in = self.lead_in();
+        let by_heading = || {
+            due(&self.heading).filter(|_| {
+                self.is_first_block && (!has(lead_in, CONDITIONS) || has(lead_in, "skip forget"))
+                    || item.block == 0 && item.text.starts_with(['R', 'A', '*'])
+            })
+        };
+        let by_lead_in = due(lead_in).filter(|_| {
+            !has(lead_in, "not can may") && !lead_in.iter().any(|word| word.command().is_some())
+        });
+        // "Lint errors → run `make fix`" is a remedy.
+        let is_remedy =
+            item.text.split_once('→').is_some_and(|(case, _)| !case.trim_end().ends_with('`'));
+        by_lead_in.or_else(by_heading).filter(|_| !is_remedy)
+    }
+
+    /// `own` with the "Never edit:" or the like that goes on in each item of its list.
+    fn continued(&self, item: &Instruction, own: &[Word]) -> Vec<Word> {
+        let opener = if self.lead_in.is_empty() { &self.heading[..] } else { self.lead_in() };
+        let opener =
+            opener.iter().skip_while(|word| !word.is("not")).filter(|word| !word.is(": do )"));
+        let opener: Vec<_> = opener.cloned().collect();
+        let goes_on = (item.kind == Kind::Bullet
+            || opener.len() > 1 && own.first().is_some_and(|it| it.is_code))
+            && opener.len() <= 4
+            && !own.iter().take(2).any(|word| word.is("not no"));
+        [if goes_on { &opener[..] } else { &[] }, own].concat()
+    }
+}
+
 fn check<'a>(
     item: &Instruction,
     frame: &Frame,
     cues: impl Iterator<Item = &'a OrderCue> + Clone,
     introduces: bool,
 ) -> Check {
-    let mut check = Check::default();
-    let lead_in = sentences(&frame.lead_in).last().unwrap_or_default();
-    let by_heading = || {
-        steps::due(&frame.heading).filter(|_| {
-            frame.is_first_block && (!has(lead_in, CONDITIONS) || has(lead_in, "skip forget"))
-                || item.block == 0 && item.text.starts_with(['R', 'A', '*'])
-        })
-    };
-    let by_lead_in = steps::due(lead_in).filter(|_| {
-        !has(lead_in, "not can may") && !lead_in.iter().any(|word| word.command().is_some())
-    });
-    let listed = by_lead_in.or_else(by_heading);
+    let (mut check, listed) = (Check::default(), frame.listed(item));
+    let context = [&frame.heading[..], frame.lead_in()].concat();
+    let is_conditional = has(&context, CONDITIONS) && !has(&context, "committing commit commits");
     if item.kind == Kind::Code {
-        check.requires.extend(listed.iter().flat_map(|due| steps::of_code(&item.text, due)));
-        // A line may carry its own moment: `make check  # run before every commit`.
-        let remark = item
-            .text
-            .split_once(" #")
-            .filter(|_| listed.is_none())
-            .map(|(line, remark)| (line, words(remark)));
-        if let Some((line, due)) =
-            remark.and_then(|(line, remark)| Some((line, steps::due(&remark)?)))
-            && due.is_stated
-        {
-            check.requires.extend(steps::of_code(line, &due));
-        }
+        check.requires.extend(steps::of_code(&item.text, listed.as_ref()));
+        check.requires.extend(conventions::of_code(&item.text, &context));
+        let is_shell = is_among(&item.language, "bash sh shell zsh console ");
+        let comments = item.text.split("# ").skip(1).filter(|_| is_shell);
+        comments.for_each(|comment| bans::find(&words(comment), false, &mut check));
+        check.requires.retain(|it| !matches!(it, Requirement::NoEdit { .. }));
+        check.instead.clear();
         return check;
     }
     let own = words(&item.text);
-    let context = [&frame.heading[..], lead_in].concat();
-    let is_conditional =
-        |words: &[Word]| has(words, CONDITIONS) && !has(words, "committing commit commits");
     for cue in cues.clone().filter(|cue| matches!(cue.kind, CueKind::Ban | CueKind::Gate)) {
-        bans::of_cue(cue, &mut check);
+        bans::of_cue(cue, &own, &mut check);
     }
-    if !is_conditional(&context) {
-        // "Never edit:" and the like go on in each item of their list.
-        let opener = if lead_in.is_empty() { &frame.heading[..] } else { lead_in };
-        let opener = opener.iter().skip_while(|word| !word.is("not")).filter(|word| !word.is(":"));
-        let opener: Vec<_> = opener.cloned().collect();
-        let goes_on = item.kind == Kind::Bullet
-            && opener.len() <= 4
-            && !own.iter().take(2).any(|word| word.is("not no"));
+    if !is_conditional {
         let is_general =
             !has(&context, "in for test tests testing") && !context.iter().any(|word| word.is_code);
-        bans::find(
-            &[if goes_on { &opener[..] } else { &[] }, &own].concat(),
-            is_general,
-            &mut check,
-        );
+        bans::find(&frame.continued(item, &own), is_general, &mut check);
+        for sentence in sentences(&own) {
+            git::demanded(sentence, &mut check);
+            check.requires.extend(tools::wrapper(sentence));
+            check.requires.extend(tools::flags(sentence));
+            check.requires.extend(paths::demanded(sentence, &context));
+        }
         check.requires.extend(conventions::find(&own, &context));
         let is_named = sentences(&own).next().is_some_and(conventions::is_about_branch_names)
-            || [&frame.heading[..], lead_in].into_iter().any(conventions::is_about_branch_names);
-        let prefixes =
-            is_named.then(|| conventions::branch_prefixes(&[&own[..], lead_in].concat())).flatten();
+            || [&frame.heading[..], frame.lead_in()]
+                .into_iter()
+                .any(conventions::is_about_branch_names);
+        let prefixes = is_named
+            .then(|| conventions::branch_prefixes(&[&own[..], frame.lead_in()].concat()))
+            .flatten();
         check.requires.extend(prefixes.map(|prefixes| Requirement::BranchName { prefixes }));
     }
     let mut found = steps::of_prose(&own, listed.as_ref());
-    if introduces && sentences(&own).last().and_then(steps::due).is_some() {
+    if introduces && sentences(&own).last().and_then(due).is_some() {
         found.retain(
             |step| !matches!(step, Requirement::Step { any_of, .. } if any_of[0].starts_with('<')),
         );
-    } else if found.is_empty() {
+    } else if found.is_empty() && !has(&own, "before after") {
         found.extend(
             cues.filter(|cue| cue.kind == CueKind::Promise)
                 .flat_map(|cue| steps::of_cue(cue, &own)),
