@@ -86,8 +86,8 @@ pub use diff::{AgentDiff, Diff, DiffOptions, Effect, InstructionChange};
 pub use enforce::{DryRun, Enforced, Guard, Refused};
 pub use files::Environment;
 pub use fleet::{
-    AgentCheck, ClassCounts, Contradiction, Drift, DriftReport, DriftVersion, Layout, Picks,
-    Profile, ProfiledRule, Remix, RemixedRule,
+    AgentCheck, ClassCounts, Contradiction, Drift, DriftReport, DriftVersion, Lack, Layout,
+    LeftOut, Peers, Picks, Profile, ProfiledRule, Remix, RemixedRule, Starter,
 };
 pub use history::team::Shared;
 pub use history::{

@@ -23,13 +23,17 @@ pub struct Profile {
     /// An instruction file, or a project's folder
     #[arg(value_name = "FILE", default_value = ".")]
     path: PathBuf,
+    /// Also list each rule, with its id and class; JSON always has them
+    #[arg(long)]
+    rules: bool,
     /// Print JSON
     #[arg(long)]
     json: bool,
 }
 
 pub fn profile(flags: Profile, job: &Job, console: &Console) -> Result<Outcome> {
-    console.show(flags.json, &fleet::profile(job, &flags.path)?, profile::text)?;
+    let found = fleet::profile(job, &flags.path)?;
+    console.show(flags.json, &found, |found, screen| profile::text(found, flags.rules, screen))?;
     Ok(Outcome::Success)
 }
 
@@ -37,15 +41,16 @@ pub fn profile(flags: Profile, job: &Job, console: &Console) -> Result<Outcome> 
 #[command(after_help = "Exits with 1 if an agent would not load all of the AGENTS.md layout.
 
 Examples:
-  whyrule remix --class common                        one rule of each common kind
+  whyrule remix --class common                        a starter file for this project
+  whyrule remix --class common,distinctive            with rarer rules too
   whyrule remix 3fa9c1d20b77 ../api/CLAUDE.md:12      by id, and by place
   whyrule remix --search \"force push\" --output git.md
   whyrule remix --from ../api --class distinctive --layout agents --output .")]
 pub struct Remix {
-    /// Rules, by the ids that `profile` and `drift` show, or as FILE:LINE
+    /// Rules, by the ids that `profile --rules` and `drift` show, or as FILE:LINE
     #[arg(value_name = "ID", value_delimiter = ',')]
     ids: Vec<String>,
-    /// Pick the rules of this class: common, distinctive or very-specific; may be repeated
+    /// Pick the rules of this class: common, distinctive or very-specific; may be repeated. Without --from, they are fitted to this project
     #[arg(long, value_name = "CLASS", value_delimiter = ',', value_parser = class)]
     class: Vec<RuleClass>,
     /// Pick the rules that match these words; may be repeated
@@ -87,7 +92,11 @@ enum Layout {
 pub fn remix(flags: Remix, job: &Job, console: &Console) -> Result<Outcome> {
     let Remix { ids, class: classes, search: searches, limit, from, .. } = flags;
     let picks = Picks { ids, classes, searches, limit, from };
-    let mixed = fleet::remix(job, &picks, Path::new("."))?;
+    let file = flags.output.as_deref().map(|output| match flags.layout {
+        Layout::File => output.into(),
+        Layout::Agents => fleet::agents_file(output),
+    });
+    let mixed = fleet::remix(job, &picks, Path::new("."), file.as_deref())?;
     let mut layout = fleet::Layout::default();
     match (&flags.output, flags.layout) {
         (Some(folder), Layout::Agents) => {

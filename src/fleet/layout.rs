@@ -1,6 +1,6 @@
 //! Lays a remix out as one `AGENTS.md`, and asks each agent's loader whether all of it arrives.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use rustc_hash::FxHashSet;
 use serde::Serialize;
@@ -42,8 +42,14 @@ pub struct AgentCheck {
     pub reason: Option<String>,
 }
 
+/// The file that the layout writes, given that or its folder.
+pub fn agents_file(output: &Path) -> PathBuf {
+    if output.ends_with(FILE_NAME) { output.into() } else { output.join(FILE_NAME) }
+}
+
 pub fn lay_out(job: &Job, remix: &Remix, folder: &Path, force: bool) -> Result<Layout> {
-    let folder = folder.parent().filter(|_| folder.ends_with(FILE_NAME)).unwrap_or(folder);
+    let file = agents_file(folder);
+    let folder = file.parent().unwrap_or(folder);
     if folder.is_file() || (folder.extension().is_some_and(|end| end == "md") && !folder.is_dir()) {
         return Err(Error::at(folder, "this layout takes a folder, or its AGENTS.md"));
     }

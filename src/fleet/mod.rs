@@ -3,6 +3,7 @@
 mod concerned;
 mod drift;
 mod extract;
+mod gaps;
 mod layout;
 mod overview;
 mod profile;
@@ -14,10 +15,11 @@ use std::path::{Path, PathBuf};
 
 pub use drift::{Drift, DriftReport, DriftVersion, drift};
 pub use extract::{Extract, extract};
-pub use layout::{AgentCheck, Layout, lay_out};
-pub use profile::{ClassCounts, FEWEST_REPOS_TO_COMPARE, Profile, profile};
+pub use gaps::{FEWEST_REPOS_TO_COMPARE, Peers};
+pub use layout::{AgentCheck, Layout, agents_file, lay_out};
+pub use profile::{ClassCounts, Lack, Profile, profile};
 pub use profiled::ProfiledRule;
-pub use remix::{Contradiction, Picks, Remix, RemixedRule, remix};
+pub use remix::{Contradiction, LeftOut, Picks, Remix, RemixedRule, Starter, remix};
 pub use views::{ColumnType, TypedView};
 
 use crate::job::Whyrule;
@@ -37,9 +39,14 @@ impl Whyrule {
     }
 
     /// Picks rules into one Markdown text. Nothing is written. Ids that are not indexed are looked for
-    /// in the project around `start`.
+    /// in the project around `start`, and classes without `from` are fitted to it.
     pub fn remix(&self, picks: &Picks, start: &Path) -> Result<Remix> {
-        self.call(|job| remix(job, picks, start), |result| &mut result.problems)
+        self.call(|job| remix(job, picks, start, None), |result| &mut result.problems)
+    }
+
+    /// The same for a text that is to replace `file`, so that what this says now is not left out.
+    pub fn remix_replacing(&self, picks: &Picks, start: &Path, file: &Path) -> Result<Remix> {
+        self.call(|job| remix(job, picks, start, Some(file)), |result| &mut result.problems)
     }
 
     /// Writes `remix` as the `AGENTS.md` of `folder`. An agent that does not read that by itself gets a

@@ -1,23 +1,23 @@
 //! `profile`: how a file's rules stand among those of all indexed repositories.
 
+use std::cmp::Reverse;
 use std::path::{Path, PathBuf};
 
 use rustc_hash::FxHashSet;
 use serde::Serialize;
 use serde_json::json;
 
+use crate::fleet::gaps::{self, FEWEST_REPOS_TO_COMPARE, Gap, Gaps, Peers, Said};
 use crate::fleet::profiled;
 use crate::fleet::profiled::{ProfiledFile, ProfiledRule};
 use crate::index::compare;
 use crate::index::comparison::are_kin;
 use crate::index::refresh;
 use crate::job::{Job, real};
-use crate::model::{Error, Finding, KindCount, Problem, Result, RuleClass, short_id};
+use crate::model::{Error, Finding, KindCount, Problem, Result, RuleClass, Spot, short_id};
 use crate::parse::kinds;
 use crate::store::{Database, Patience};
 
-/// With fewer repositories, one in five is not even one.
-pub const FEWEST_REPOS_TO_COMPARE: usize = 5;
 /// A rule that is not in the store is compared with so many of the commonest unnamed kinds.
 const KINDS_TRIED: u32 = 2_000;
 
@@ -31,17 +31,40 @@ pub struct Profile {
     pub repos: usize,
     /// Whether those are enough to compare with.
     pub compared: bool,
+    /// The projects that it is held against.
+    pub peers: Peers,
+    /// What is common among those, would hold here, and is in none of the project's general files.
+    /// The commonest comes first.
+    pub lacks: Vec<Lack>,
     /// The counts.
     pub summary: ClassCounts,
     /// The rules, in order.
     pub rules: Vec<ProfiledRule>,
     /// The safety findings, also those outside any rule.
     pub flags: Vec<Finding>,
-    /// The common kinds that no rule here is of, the commonest first.
+    /// The kinds that are common in all repositories and that no rule here is of, the commonest first.
     pub missing: Vec<KindCount>,
     /// What could not be read or finished.
     #[serde(skip)]
     pub problems: Vec<Problem>,
+}
+
+/// A kind of rule that a project does not have, and projects like it do.
+#[derive(Debug, Clone, Serialize)]
+#[non_exhaustive]
+pub struct Lack {
+    /// The name or id of the kind.
+    pub kind: String,
+    /// What rules of it say, if it has a name.
+    pub about: Option<String>,
+    /// How many of the peers have one.
+    pub peers: usize,
+    /// Whether it is a command, so that the example is the project's own.
+    pub is_command: bool,
+    /// A line that would fill the gap.
+    pub example: Option<String>,
+    /// Where that comes from.
+    pub source: Option<Spot>,
 }
 
 /// How many rules each class has.
@@ -60,7 +83,13 @@ pub struct ClassCounts {
 
 pub fn profile(job: &Job, path: &Path) -> Result<Profile> {
     let (root, files) = files_meant_by(job, path)?;
-    let mut read = profiled::read(job, &root, &files)?;
+    let mut all = profiled::own_files(job, &root).general;
+    all.retain(|other| !files.contains(other));
+    all.splice(..0, files.clone());
+    let mut read = profiled::read(job, &root, &all)?;
+    let mut said = Said::default();
+    read.iter().for_each(|file| said.add(&file.statements));
+    read.retain(|file| files.contains(&file.path));
     let (repos, mut missing) = job.with_database(Patience::Wait, |database| {
         refresh::catch_up(job, database, Some(&root))?;
         let repos = compare::repos(database)?;
@@ -72,9 +101,13 @@ pub fn profile(job: &Job, path: &Path) -> Result<Profile> {
         Ok((repos, database.rows(sql, [], kind_count)?))
     })?;
     let compared = repos >= FEWEST_REPOS_TO_COMPARE;
+    let mut gaps = Gaps::default();
     if compared {
-        classify(&job.location()?.open(Patience::Wait)?, &mut read)?;
+        let database = job.location()?.open(Patience::Wait)?;
+        classify(&database, &mut read)?;
+        gaps = gaps::find(job, &database, &root, &said)?;
     }
+    let (peers, lacks) = (gaps.peers, lacks(&gaps.all, &root));
     let mut covered: FxHashSet<&str> = FxHashSet::default();
     for file in &read {
         covered.extend(file.rules.iter().filter_map(|rule| rule.kind.as_deref()));
@@ -92,7 +125,20 @@ pub fn profile(job: &Job, path: &Path) -> Result<Profile> {
         very_specific: count(RuleClass::VerySpecific),
     };
     let files = files.iter().map(|file| file.to_string_lossy().into_owned()).collect();
-    Ok(Profile { files, repos, compared, summary, rules, flags, missing, problems: Vec::new() })
+    let problems = Vec::new();
+    Ok(Profile { files, repos, compared, peers, lacks, summary, rules, flags, missing, problems })
+}
+
+fn lacks(gaps: &[Gap], root: &Path) -> Vec<Lack> {
+    let lack = |gap: &Gap| {
+        let best = gap.wordings(root).into_iter().next();
+        let (example, source) = best.map(|wording| (wording.text, wording.source)).unzip();
+        let (kind, about, is_command) = (gap.kind.clone(), gap.about.clone(), gap.is_command());
+        Lack { kind, about, peers: gap.peers, is_command, example, source }
+    };
+    let mut lacks: Vec<_> = gaps.iter().filter(|gap| gap.is_common).map(lack).collect();
+    lacks.sort_by_key(|lack| Reverse(lack.peers));
+    lacks
 }
 
 /// The project around `path`, and the file itself or the project's main files.
@@ -102,9 +148,9 @@ pub(crate) fn files_meant_by(job: &Job, path: &Path) -> Result<(PathBuf, Vec<Pat
         return Ok((job.site(path.parent().unwrap_or(&path))?.root, vec![path]));
     }
     let root = job.site(&path)?.root;
-    let files = profiled::main_files(job, &root);
+    let files = profiled::own_files(job, &root).main;
     if files.is_empty() {
-        let cause = "it has no instruction file that it shares; name the file to read";
+        let cause = "it has no instruction file that it shares; name the file to read, or draft one with `whyrule remix --class common`";
         return Err(Error::at(root, cause));
     }
     Ok((root, files))

@@ -67,9 +67,17 @@ pub(crate) struct ProfiledFile {
     pub flags: Vec<Finding>,
 }
 
-/// The files that speak for the project at `root`: its shared ones that arrive at launch, or else
-/// the nearest that it has.
-pub(crate) fn main_files(job: &Job, root: &Path) -> Vec<PathBuf> {
+/// The shared instruction files of a project.
+pub(crate) struct OwnFiles {
+    /// Those that speak for it: the ones that arrive at launch, or else the nearest that it has.
+    pub main: Vec<PathBuf>,
+    /// Those that are not for one folder alone, whichever agent they are for.
+    pub general: Vec<PathBuf>,
+    /// The first that arrives at launch.
+    pub host: Option<PathBuf>,
+}
+
+pub(crate) fn own_files(job: &Job, root: &Path) -> OwnFiles {
     let workspace = Workspace::new(root, &job.environment);
     let surveys = [agents::survey(&workspace, root, Agent::Claude)];
     let private = privacy::classify(&workspace, root, &surveys, Default::default());
@@ -83,8 +91,14 @@ pub(crate) fn main_files(job: &Job, root: &Path) -> Vec<PathBuf> {
     });
     let rank = |load: &Load| (load.level, load.arrival() != Arrival::Launch);
     let best = loads.iter().copied().map(rank).min();
-    loads.retain(|load| Some(rank(load)) == best);
-    loads.iter().map(|load| load.path.clone()).collect()
+    let paths = |is_wanted: &dyn Fn(&Load) -> bool| {
+        Vec::from_iter(loads.iter().filter(|load| is_wanted(load)).map(|load| load.path.clone()))
+    };
+    OwnFiles {
+        main: paths(&|load| Some(rank(load)) == best),
+        general: paths(&|load| load.level == Level::Project),
+        host: paths(&|load| load.arrival() == Arrival::Launch).into_iter().next(),
+    }
 }
 
 /// Reads the files at these real paths as part of the project at `root`, whether they load or not.

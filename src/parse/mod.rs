@@ -20,7 +20,7 @@ pub mod kinds;
 pub mod manifests;
 mod markdown;
 pub mod mentions;
-mod sections;
+pub mod sections;
 pub mod shell;
 pub mod skill_names;
 pub mod skill_text;

@@ -11,6 +11,7 @@ mod references;
 mod resident;
 mod scopes;
 mod skill_links;
+pub mod toolchain;
 mod values;
 
 use std::path::{Path, PathBuf};

@@ -2,8 +2,9 @@
 
 use std::path::Path;
 
+use super::profile::peers;
 use super::{ERROR, GOOD, Screen, WARNING, paint};
-use crate::fleet::{Layout, Remix, RemixedRule};
+use crate::fleet::{Layout, Remix, RemixedRule, Starter};
 use crate::text::{counted, shorten};
 
 /// All that there is to say besides the Markdown.
@@ -31,9 +32,32 @@ pub fn summary(remix: &Remix, layout: &Layout, screen: &Screen) -> String {
             Some(reason) => format!("  {agent} {}: {reason}\n", paint(ERROR, "does not")),
         };
     }
+    if let Some(starter) = &remix.starter {
+        return text + &fitted(starter, remix.rules.len(), screen);
+    }
     let duplicates =
         counted(remix.rules.iter().map(|rule| rule.duplicates.len()).sum(), "duplicate");
     let (rules, flagged) = (counted(remix.rules.len(), "rule"), remix.contradictions.len());
     let flagged = counted(flagged, "contradiction");
     text + &format!("{rules}, with {duplicates} dropped and {flagged} flagged.\n")
+}
+
+fn fitted(starter: &Starter, rules: usize, screen: &Screen) -> String {
+    let left_out = starter.left_out.iter().map(|left| {
+        let cause = match &left.rule {
+            Some(rule) => format!("`check` would report it here as {rule}"),
+            None => "no project's wording of it holds here".into(),
+        };
+        screen.note(&format!("Left out, since {cause}: {}", left.text), "")
+    });
+    let (commands, others) = (starter.commands, rules - starter.commands);
+    let counts = [
+        (commands > 0).then(|| format!("{} from this project", counted(commands, "command"))),
+        (others > 0).then(|| {
+            format!("{} after comparing with {}", counted(others, "rule"), peers(&starter.peers))
+        }),
+    ];
+    let counts = counts.into_iter().flatten().collect::<Vec<_>>().join(", and ");
+    left_out.collect::<String>()
+        + &screen.wrapped(&format!("Took {counts}. --json names each source."), "")
 }

@@ -4,6 +4,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use serde::Serialize;
 
 use crate::files::with_slashes;
+use crate::fleet::gaps::Wording;
 use crate::fleet::profiled::{ProfiledFile, ProfiledRule};
 use crate::model::{Kind, Spot, Statement};
 use crate::parse::kinds::narrows;
@@ -16,7 +17,7 @@ const MOST_SOURCES_NAMED: usize = 5;
 #[derive(Debug, Clone, Serialize)]
 #[non_exhaustive]
 pub struct RemixedRule {
-    /// Its id.
+    /// Its id; empty for a command that a starter file takes from the project.
     pub id: String,
     /// What it says.
     pub text: String,
@@ -38,6 +39,7 @@ pub struct Contradiction {
     pub between: [usize; 2],
 }
 
+#[derive(Clone)]
 pub struct Entry {
     pub rule: RemixedRule,
     /// Its headings, without the title of its file; empty for none.
@@ -48,7 +50,7 @@ pub struct Entry {
     text: String,
     /// The list or fence that completes it, without indentation.
     below: Vec<String>,
-    /// Its sources, as `repository/file:line`.
+    /// Its sources, as `repository/file:line`. A rule that is fitted to the project names none.
     sources: Vec<String>,
 }
 
@@ -86,12 +88,15 @@ pub fn markdown(
         }
         let margin = if is_nested { "  " } else { "" };
         let opponents = contradictions.iter().filter_map(|found| match found.between {
-            [one, other] | [other, one] if one == at => Some(&*entries[other].sources[0]),
+            [one, other] | [other, one] if one == at => {
+                entries[other].sources.first().map(String::as_str)
+            }
             _ => None,
         });
         let note = entry.note(&opponents.take(MOST_SOURCES_NAMED).collect::<Vec<_>>());
         // The colon stays last, so that the line still leads in to what is below it.
         let line = match entry.text.strip_suffix(':') {
+            _ if entry.sources.is_empty() => format!("- {}", entry.text),
             Some(text) => format!("{margin}- {text} ({note}):"),
             None => format!("{margin}- {} ({note})", entry.text),
         };
@@ -128,6 +133,12 @@ impl Entry {
             below,
             sources: vec![without_imports(&format!("{name}:{}", rule.line))],
         }
+    }
+
+    pub fn fitted(heading: &str, Wording { id, text, source }: Wording) -> Self {
+        let (duplicates, flags, lead_in, below, sources) = Default::default();
+        let rule = RemixedRule { id, text: text.clone(), source, duplicates, flags };
+        Self { rule, heading: heading.into(), lead_in, text, below, sources }
     }
 
     pub fn add_duplicate(&mut self, duplicate: Self) {

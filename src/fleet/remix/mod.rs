@@ -2,6 +2,7 @@
 
 mod draft;
 mod pick;
+mod starter;
 
 use std::path::Path;
 
@@ -11,11 +12,13 @@ use serde::Serialize;
 use self::draft::Entry;
 pub use self::draft::{Contradiction, RemixedRule};
 pub use self::pick::Picks;
+pub use self::starter::{LeftOut, Starter};
 use crate::check::report::CheckOptions;
 use crate::files::Environment;
 use crate::files::write::{self, Target};
+use crate::fleet::gaps::Said;
 use crate::fleet::profiled::ProfiledFile;
-use crate::job::{Job, View, Whyrule};
+use crate::job::{Job, View, Whyrule, real};
 use crate::model::{Error, Place, Problem, Result, Verdict};
 use crate::parse::kinds;
 
@@ -27,6 +30,8 @@ pub struct Remix {
     pub rules: Vec<RemixedRule>,
     /// The rules that cannot both be obeyed.
     pub contradictions: Vec<Contradiction>,
+    /// How it was fitted to the project, if classes were picked without `from`.
+    pub starter: Option<Starter>,
     /// The file.
     pub markdown: String,
     /// What could not be read or finished.
@@ -34,17 +39,39 @@ pub struct Remix {
     pub problems: Vec<Problem>,
 }
 
-pub fn remix(job: &Job, picks: &Picks, start: &Path) -> Result<Remix> {
+/// If the result is to replace a file, that is `replaced`.
+pub fn remix(job: &Job, picks: &Picks, start: &Path, replaced: Option<&Path>) -> Result<Remix> {
     let (files, picked) = pick::pick(job, picks, start)?;
-    if picked.is_empty() {
-        return Err(Error::Usage("no rule matches, so there is nothing to remix".into()));
+    let (mut entries, mut starter) = (without_duplicates(&files, &picked), None);
+    if picks.wants_starter() {
+        let mut said = Said::default();
+        for &(file, rule) in &picked {
+            let ordinal = files[file].rules[rule].sketch.ordinal as usize;
+            said.add(&files[file].statements[ordinal..=ordinal]);
+        }
+        let (site, replaced) = (job.site(start)?, replaced.and_then(|file| real(file).ok()));
+        starter = Some(starter::add(
+            job,
+            &site,
+            &picks.classes,
+            replaced.as_deref(),
+            said,
+            &mut entries,
+        )?);
     }
-    let mut entries = without_duplicates(&files, &picked);
+    if entries.is_empty() {
+        let cause = match starter {
+            Some(_) => "no rule of that class fits this project and is not in its files already",
+            None => "no rule matches",
+        };
+        return Err(Error::Usage(format!("{cause}, so there is nothing to remix")));
+    }
     draft::sort(&mut entries);
-    let contradictions = contradictions(&entries)?;
+    // A starter's own rules have been checked in their project.
+    let contradictions = if picked.is_empty() { Vec::new() } else { contradictions(&entries)? };
     let markdown = draft::markdown(&entries, &contradictions, &FxHashSet::default()).0;
     let rules = entries.into_iter().map(|entry| entry.rule).collect();
-    Ok(Remix { rules, contradictions, markdown, problems: Vec::new() })
+    Ok(Remix { rules, contradictions, starter, markdown, problems: Vec::new() })
 }
 
 impl Remix {
@@ -96,7 +123,7 @@ fn without_duplicates(files: &[ProfiledFile], picked: &[(usize, usize)]) -> Vec<
 /// Runs the conflict checks on the draft, alone in a project of its own.
 fn contradictions(entries: &[Entry]) -> Result<Vec<Contradiction>> {
     let scratch = tempfile::tempdir().map_err(|error| Error::at(std::env::temp_dir(), error))?;
-    let project = crate::job::real(scratch.path())?.join("project");
+    let project = real(scratch.path())?.join("project");
     let file = project.join("CLAUDE.md");
     let whyrule = Whyrule::new(Environment::isolated(scratch.path()));
     let (mut found, mut flagged) = (Vec::new(), FxHashSet::default());

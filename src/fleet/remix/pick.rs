@@ -6,7 +6,8 @@ use rustc_hash::FxHashMap;
 use serde_json::json;
 
 use crate::check::report::Selection;
-use crate::fleet::profile::{FEWEST_REPOS_TO_COMPARE, classify};
+use crate::fleet::gaps::FEWEST_REPOS_TO_COMPARE;
+use crate::fleet::profile::classify;
 use crate::fleet::profiled::{ProfiledFile, ProfiledRule};
 use crate::fleet::{profile, profiled};
 use crate::index::compare;
@@ -22,8 +23,6 @@ use crate::why::{self, Match};
 const MOST_RULES: usize = 2_000;
 /// Of one wording, so many copies are read and named as sources.
 const MOST_COPIES: usize = 5;
-/// So many wordings of a common kind are tried for one that names nothing of its project's.
-const WORDINGS_TRIED: u32 = 8;
 /// Classing scans the store, so it is done for many files at a time.
 const FILES_CLASSED_AT_ONCE: usize = 64;
 /// A search that is limited to some files looks through so many wordings from all of them.
@@ -31,27 +30,12 @@ const WORDINGS_TO_SIFT: usize = 200;
 /// A match that scores less than this share of the best is about something else.
 const LEAST_SHARE_OF_BEST: f32 = 0.7;
 
-/// For each common kind, a place of each of its `?1` commonest wordings. Of equally common ones, those
-/// that stand alone, without code and of a sentence's length, come first. What is in one repository
-/// only must be an order, because a description or a command would be false elsewhere.
-const USUAL_WORDINGS: &str = "SELECT kind, repo, path, line FROM (
-        SELECT r.kind, k.repos, repo, min(path) AS path, r.line, row_number() OVER (
-            PARTITION BY r.kind
-            ORDER BY count(DISTINCT identity) DESC, lead_in <> '' OR r.text LIKE '%:', instr(r.text, '`') > 0,
-                     abs(length(r.text) - 50), id) AS rank
-        FROM rule_kinds r CROSS JOIN kinds k USING (kind) CROSS JOIN item USING (text_id, ordinal)
-        JOIN (SELECT root AS repo, identity FROM repo) USING (repo)
-        WHERE is_common AND r.kind NOT IN ('layout', 'overview', 'further-reading') GROUP BY r.kind, id
-        HAVING count(DISTINCT identity) > 1
-            OR EXISTS (SELECT 1 FROM cue WHERE (text_id, kind, ordinal) = (r.text_id, 'order', r.ordinal)))
-    WHERE rank <= ?1 ORDER BY repos DESC, kind, rank";
-
 /// Which rules to pick: those that an id, a class or a search names. With none of these, all of `from`.
 #[derive(Debug, Clone, Default)]
 pub struct Picks {
     /// Ids as `profile` and `drift` give them, or places as `path:line`.
     pub ids: Vec<String>,
-    /// Classes. Without `from`, the common class gives one rule of each common kind.
+    /// Classes. Without `from`, they give a starter file that is fitted to the project.
     pub classes: Vec<RuleClass>,
     /// Texts to search for, as `why` does.
     pub searches: Vec<String>,
@@ -59,6 +43,12 @@ pub struct Picks {
     pub limit: Option<usize>,
     /// The files, and folders of indexed files, to pick from; with none, every indexed file.
     pub from: Vec<PathBuf>,
+}
+
+impl Picks {
+    pub(super) fn wants_starter(&self) -> bool {
+        self.from.is_empty() && !self.classes.is_empty()
+    }
 }
 
 /// The index of a file, and of a rule in it.
@@ -99,13 +89,8 @@ pub fn pick(job: &Job, picks: &Picks, start: &Path) -> Result<(Vec<ProfiledFile>
         for text in &picks.searches {
             picker.by_search(text, &files)?;
         }
-        let mut classes = picks.classes.clone();
-        if picks.from.is_empty() && classes.contains(&RuleClass::Common) {
-            classes.retain(|&class| class != RuleClass::Common);
-            picker.one_of_each_common_kind()?;
-        }
-        if is_open || !classes.is_empty() {
-            picker.by_classes(&classes, &files)?;
+        if is_open || !picks.classes.is_empty() && !picks.wants_starter() {
+            picker.by_classes(&picks.classes, &files)?;
         }
         Ok((picker.read, picker.picked))
     })
@@ -128,11 +113,6 @@ fn files_to_pick_from(job: &Job, database: &Database, from: &[PathBuf]) -> Resul
 }
 
 impl Picker<'_> {
-    /// The rows of `sql`, each as its first column and its place.
-    fn places(&self, sql: &str, value: impl rusqlite::ToSql) -> Result<Vec<(String, Spot)>> {
-        self.database.rows(sql, [value], |row| Ok((row.get(0)?, compare::spot(row)?)))
-    }
-
     fn by_ids(&mut self, files: &[Spot]) -> Result<()> {
         let Self { picks, start, .. } = *self;
         if picks.ids.is_empty() {
@@ -140,7 +120,8 @@ impl Picker<'_> {
         }
         let within = Selection::of(self.job, &picks.from)?;
         let sql = "SELECT id, repo, path, line FROM rule_kinds WHERE id IN (SELECT value FROM json_each(?1)) ORDER BY path, line";
-        let mut stored = self.places(sql, json!(picks.ids).to_string())?;
+        let place = |row: &rusqlite::Row| Ok((row.get::<_, String>(0)?, compare::spot(row)?));
+        let mut stored = self.database.rows(sql, [json!(picks.ids).to_string()], place)?;
         stored.retain(|(_, spot)| within.has(&spot.path));
         for id in &picks.ids {
             let mut is_found = false;
@@ -161,7 +142,7 @@ impl Picker<'_> {
             }
             if !is_found {
                 return Err(Error::Usage(format!(
-                    "no rule is `{id}`; `whyrule profile FILE` lists each rule's id and line"
+                    "no rule is `{id}`; `whyrule profile --rules FILE` lists each rule's id and line"
                 )));
             }
         }
@@ -193,17 +174,6 @@ impl Picker<'_> {
         }
         if wordings == 0 {
             self.job.note([self.job.store_problem(format!("no rule matches \"{text}\""))]);
-        }
-        Ok(())
-    }
-
-    fn one_of_each_common_kind(&mut self) -> Result<()> {
-        let wordings = self.places(USUAL_WORDINGS, WORDINGS_TRIED)?;
-        for kind in wordings.chunk_by(|a, b| a.0 == b.0) {
-            let mut spots = kind.iter().map(|(_, spot)| spot);
-            spots.any(|at| {
-                self.take(at, |rule| Some(rule.line) == at.line && rule.names.is_empty())
-            });
         }
         Ok(())
     }

@@ -9,7 +9,7 @@ mod clauses;
 mod consent;
 mod cues;
 mod english;
-mod families;
+pub(super) mod families;
 pub(super) mod forms;
 mod frame;
 mod guards;

@@ -6,6 +6,7 @@
 mod asked;
 mod catalogue;
 pub mod names;
+mod sentence;
 mod signs;
 
 use std::hash::{Hash, Hasher};
@@ -14,6 +15,7 @@ use xxhash_rust::xxh3::{Xxh3Default, xxh3_64, xxh3_64_with_seed};
 
 pub use self::asked::{Asked, asked, warm_up};
 use self::catalogue::CATALOGUE;
+pub use self::sentence::Sentence;
 use self::signs::Signs;
 use super::claims::lexicon::{Class, List};
 use super::claims::tokens::{Token, tokens};

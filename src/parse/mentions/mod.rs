@@ -8,7 +8,7 @@ pub mod identifiers;
 pub mod names;
 pub mod programs;
 mod prose;
-pub(super) mod trees;
+pub mod trees;
 mod wording;
 
 use finder::Finder;

@@ -2,9 +2,9 @@
 
 mod commands;
 mod details;
-mod manifests;
+pub(super) mod manifests;
 mod paths;
-mod tree;
+pub(super) mod tree;
 mod vanished;
 
 use std::sync::Arc;

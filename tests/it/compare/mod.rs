@@ -5,6 +5,7 @@ mod kinds;
 mod profile;
 mod remix;
 mod setups;
+mod starter;
 
 use serde_json::Value;
 

@@ -44,7 +44,7 @@ fn rules_are_picked_by_id_place_search_and_class() {
         picked(&["--class", "distinctive", "--from", "../fleet/r0"]),
         "Round money half to even."
     );
-    assert_eq!(list(&sandbox.json(&["remix", "--class", "common"])["rules"]).len(), 2);
+    assert_eq!(picked(&["--class", "common"]), "Tests must pass before merging.");
 
     sandbox.write("CLAUDE.md", "- Not indexed at all.\n");
     assert_eq!(
