@@ -17,6 +17,7 @@ use super::Reply;
 use crate::conversations::Action;
 use crate::deliver;
 use crate::deliver::{HookEvent, Moment, OwnLoading};
+use crate::history::catch_up::keep_conversations;
 use crate::job::Job;
 use crate::model::{Agent, Error, Result};
 use crate::parse::tool_calls::{self, Named, Usage};
@@ -56,6 +57,9 @@ pub fn reply(job: &Job, agent: Agent, payload: &Payload) -> Result<Option<Reply>
     let actions = Action::of(&payload.tool_name, &payload.tool_input);
     let call = Call { agent, payload, actions, cwd: &cwd, home: job.environment.home() };
     log::debug!("{:?} of {:?} in {cwd:?}", payload.hook_event_name, payload.tool_name);
+    if payload.hook_event_name == "SessionEnd" {
+        keep_conversations(job, launched_in.as_ref().unwrap_or(&cwd));
+    }
     let Some(moment) = call.moment().filter(|_| !payload.session_id.is_empty()) else {
         return Ok(None);
     };

@@ -64,6 +64,8 @@ impl Feature {
                     "^(read_file|read_many_files|write_file|replace|run_shell_command|invoke_agent)$",
                 ),
                 ("PreCompress", ""),
+                // It deletes a transcript after 30 days, and has no other hooks of ours. Codex deletes none.
+                ("SessionEnd", ""),
             ],
             (Self::Guards, Claude) => &[("PreToolUse", "Bash|Read|Write|Edit|NotebookEdit")],
             (Self::Guards, Codex) => &[("PreToolUse", "apply_patch|Bash")],

@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use crate::repository::TOKENS;
-use crate::sandbox::{Sandbox, list, text};
+use crate::sandbox::{Run, Sandbox, list, text};
 
 const LOCKED: &str = "    with RENEWAL_LOCK.held(timeout=5):\n        wait_for_renewer(client)\n";
 const FIX: &str = "fix: serialise renewals\n\n## Summary\n\nTwo renewals at once used up the token, so `refresh` now takes the lock.\n\n\
@@ -144,5 +144,23 @@ fn the_hooks_keep_a_conversation_only_where_conversations_were_ingested() {
             sandbox.remove(&place);
             assert_eq!(sandbox.column("SELECT text FROM events").len(), kept, "{event} {ingest:?}");
         }
+    }
+}
+
+#[test]
+fn gemini_clis_hooks_keep_a_conversation_as_it_ends() {
+    let sandbox = Sandbox::committed(&[("app/tokens.py", TOKENS)]);
+    sandbox.run(&["ingest"]);
+    sandbox.run(&["install", "--deliver", "--agent", "gemini"]);
+    let settings: Value = serde_json::from_str(&sandbox.read(".gemini/settings.json")).unwrap();
+    let command = text(&settings["hooks"]["SessionEnd"][0]["hooks"][0]["command"]);
+    assert!(command.starts_with("whyrule hook --deliver --agent gemini"));
+    for (event, is_kept) in [("BeforeAgent", false), ("SessionEnd", true)] {
+        let place = sandbox.conversation("gemini", ".");
+        let payload = json!({ "hook_event_name": event, "cwd": sandbox.path(".") });
+        let mut hook = sandbox.command(&["hook", "--deliver", "--agent", "gemini"]);
+        assert_eq!(Run::of(&mut hook, payload.to_string().as_bytes()).stdout, "");
+        sandbox.remove(&place);
+        assert_eq!(!sandbox.column("SELECT text FROM events").is_empty(), is_kept, "{event}");
     }
 }
