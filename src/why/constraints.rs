@@ -6,7 +6,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use serde::Serialize;
 
 use super::restating::Instructions;
-use crate::history::events::is_standing;
+use crate::history::events::{is_standing, main_sentence};
 use crate::history::milestones::instruction_key;
 use crate::history::symbol::{self, symbols_meant};
 use crate::history::{StoredEvent, recall};
@@ -81,7 +81,8 @@ pub fn constraints(job: &Job, start: &Path, name: Option<&str>) -> Result<Constr
         written.sort_by_key(|(holder, _)| holder.arrival);
         let instructions = Instructions::new(written.iter().map(|(_, text)| text.as_str()));
         let constraint = |event: StoredEvent| {
-            let held_by = instructions.holding(&event.text).map(|at| written[at].0.clone());
+            let held_by =
+                instructions.holding(&main_sentence(&event.text)).map(|at| written[at].0.clone());
             let unwritten = held_by.is_none() && event.speaker == Speaker::User;
             Constraint { event, held_by, unwritten }
         };

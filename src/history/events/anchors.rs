@@ -7,7 +7,6 @@ use std::path::Path;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::prose::{self, Cue, cue};
-use crate::agents::is_instruction_path;
 use crate::conversations::{Edit, Entry, lies_in};
 use crate::files::with_slashes;
 use crate::history::code::{Language, split_name};
@@ -81,10 +80,6 @@ impl<'a> Edits<'a> {
             Language::of(&file).map(|_| (file, lines.clone()))
         };
         files.filter_map(of_source).collect()
-    }
-
-    pub fn changes_instructions(&self, turn: usize) -> bool {
-        self.of_turn(turn).any(|edit| is_instruction_path(&edit.2.path))
     }
 
     fn of_turn(&self, turn: usize) -> impl Iterator<Item = &(usize, usize, &'a Edit)> {

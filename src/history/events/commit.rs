@@ -1,8 +1,8 @@
 //! Events in commit messages.
 
 use super::anchors::{is_test, named_among, with_edits};
-use super::cues::{ALTERNATIVE, HEDGE, REASON, TRIED_IN_VAIN, Verdict, event_id};
-use super::explanation::{LEANS, own_words};
+use super::cues::{ALTERNATIVE, HEDGE, LEANS, REASON, TRIED_IN_VAIN, Verdict, event_id};
+use super::explanation::own_words;
 use super::prose::{Cue, Sentence, cue, sentences};
 use crate::history::changes::Change;
 use crate::history::git::Message;

@@ -77,11 +77,7 @@ pub fn of_conversation(conversation: &Conversation, root: &Path) -> Kept {
             _ if !is_ours => Vec::new(),
             Speaker::User => {
                 let reply = messages.get(at + 1).filter(|next| next.1 == turn).map(|next| next.2.1);
-                let is_written_down = edits.changes_instructions(turn);
-                user::remarks(
-                    &passwords::redact(text),
-                    Around { before: answer, reply, is_written_down },
-                )
+                user::remarks(&passwords::redact(text), Around { before: answer, reply })
             }
             _ => {
                 let lasts = edits.lasts(turn).or(edits.lasts(turn + 1));

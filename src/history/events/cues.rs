@@ -23,6 +23,10 @@ pub static TRIED_IN_VAIN: Cue = cue!(
     r"(?:^|\b(?:i|we) )(?:(?:also|first|initially|originally|already|have|had) )*(?:tried|attempted) .+\b(?:but|however)\b.*",
     r"\b(?:n?ot|didn't|doesn't|couldn't|can't|wasn't|fail(?:s|ed)?|broke|breaks|slower|worse|caused?|too|unable)\b",
 );
+/// A sentence that leans on the one before it.
+pub static LEANS: Cue = cue!(
+    r"^(?:this|that|it|it's|these|they|those|so|instead|therefore|however|but|thus)\b|\bthe (?:latter|former)\b"
+);
 static SUPPOSES: Cue = cue!(
     r"^(?:if|when|unless|suppose|imagine|in case|for example|e\.g\.)\b|\b(?:would|could) have\b"
 );

@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashSet;
 
-use super::cues::{ALTERNATIVE, REASON, joined};
+use super::cues::{ALTERNATIVE, LEANS, REASON, joined};
 use super::prose::{Cue, Sentence, cue, names, sentences};
 use crate::history::code::split_name;
 use crate::text::shorten;
@@ -21,10 +21,6 @@ static TROUBLE: Cue = cue!(
 /// Tells how the change was checked.
 static CHECKING: Cue = cue!(
     r"^(?:(?:also )?(?:add|update)\w* .*\b(?:tests?|coverage|snapshots?)\b|tests?\b|tested\b|verified\b|all .*\bpass)|\btests? (?:cover|pass|pin)"
-);
-/// A sentence that leans on the one before it.
-pub(super) static LEANS: Cue = cue!(
-    r"^(?:this|that|it|it's|these|they|those|so|instead|therefore|however|but|thus)\b|\bthe (?:latter|former)\b"
 );
 
 /// What a reader wants explained.

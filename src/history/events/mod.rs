@@ -1,5 +1,5 @@
-//! Finds the sentences that give a reason. A missing event costs nothing and a wrong one teaches
-//! something false, so only unmistakable wordings count.
+//! Finds the sentences that give a reason. A missing event costs little and a wrong one teaches
+//! something false, so what is in doubt is left out.
 
 mod anchors;
 mod commit;
@@ -9,6 +9,7 @@ mod explanation;
 mod model;
 mod passwords;
 mod prose;
+mod signals;
 mod user;
 
 pub use commit::{Purpose, of_commit, purpose};

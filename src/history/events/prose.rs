@@ -61,6 +61,7 @@ impl Sentence {
 /// The sentences of `message`, without its code, quoted lines, tables, headings and trailers.
 pub fn sentences(message: &str) -> Vec<Sentence> {
     static ITEM: Cue = cue!(r"^(?:[-*+•]|\d{1,2}[.)]) +");
+    static LINK: Cue = cue!(r"\[([^\[\]]+)\]\([^() ]+\)");
     static NOT_PROSE: Cue =
         cue!(r"^(?:[>|$]|#+ |//|<!--|\[.\] |[A-Za-z]+(?:-[A-Za-z]+)+: |[0-9a-f]{7,40} )");
     let mut paragraphs = vec![(String::new(), false)];
@@ -86,7 +87,9 @@ pub fn sentences(message: &str) -> Vec<Sentence> {
     }
     paragraphs
         .iter()
-        .flat_map(|(text, is_item)| split_sentences(&squeeze(text), *is_item))
+        .flat_map(|(text, is_item)| {
+            split_sentences(&squeeze(&LINK.replace_all(text, "$1")), *is_item)
+        })
         .collect()
 }
 
@@ -104,15 +107,15 @@ fn runs_on(paragraph: &str, last_width: usize, line: &str) -> bool {
 
 /// Splits a paragraph that is on one line at its full stops.
 fn split_sentences(paragraph: &str, is_item: bool) -> Vec<Sentence> {
-    const ABBREVIATIONS: &[&str] =
-        &["e.g.", "i.e.", "eg.", "ie.", "vs.", "cf.", "etc.", "aka.", "..."];
+    const ABBREVIATIONS: &[&str] = &["e.g.", "i.e.", "eg.", "ie.", "vs.", "cf.", "etc.", "aka."];
     let mut found = Vec::new();
     let (mut sentence, mut in_code) = (String::new(), false);
     for word in paragraph.split_whitespace() {
         sentence.extend([if sentence.is_empty() { "" } else { " " }, word]);
         in_code ^= word.matches('`').count() % 2 == 1;
-        let stops = word.trim_end_matches(['*', '"', ')']).ends_with(['.', '!', '?']);
-        if stops && !in_code && !ABBREVIATIONS.contains(&word.trim_start_matches('(')) {
+        let bare = word.trim_end_matches(['*', '"', ')']).trim_start_matches('(');
+        let stops = bare.ends_with(['.', '!', '?']) && !bare.ends_with("...");
+        if stops && !in_code && !ABBREVIATIONS.contains(&bare) {
             found.push(Sentence::new(&std::mem::take(&mut sentence), found.is_empty(), is_item));
         }
     }

@@ -119,12 +119,38 @@ fn what_users_say_with_its_near_misses() {
         ("If that caused an outage we would know.", None),
         ("no, the limit should come from the settings file, right?", Some(Correction)),
         ("no, should the limit come from the settings file?", None),
-        ("Do not guess a region, report an error when none is set", Some(Correction)),
+        ("no, the limit comes from the settings file, right?", None),
+        (
+            "Do not guess a region, that is wrong for anybody who has more than one account",
+            Some(Decision),
+        ),
         ("Do not commit the lock file, I only changed it to try something", None),
-        ("there should be just one place that opens the database", Some(Constraint)),
-        ("We don't want to depend on the shell, half our users are on Windows.", Some(Decision)),
-        ("The importer should stop at the first bad row to prevent partial data.", Some(Decision)),
+        (
+            "there should be only one place in the whole service for opening the database",
+            Some(Constraint),
+        ),
+        (
+            "We don't want to depend on the shell, because its quoting is not consistent across systems.",
+            Some(Constraint),
+        ),
+        (
+            "I'd rather fail at start-up, since a silent fallback hides a wrong setting for weeks and nobody ever looks at the log.",
+            Some(Decision),
+        ),
+        (
+            "I wonder if maybe the fallback hides a wrong setting, I saw something like it once.",
+            None,
+        ),
         ("The importer should also show up in the side bar, next to the others.", None),
+        (
+            "wait why is the cache in its own crate shouldn't we have only one crate for all of it",
+            None,
+        ),
+        ("add to AGENTS.md that migrations are written by the generator", Some(Constraint)),
+        ("add that to AGENTS.md", None),
+        ("Never do that again", None),
+        ("Add a test that the two paths must not be the same.", None),
+        ("You are a reviewer of one file.\n\nYou must not open any other file.", None),
         ("MEDIUM pool_test.go: the helper must not sleep between attempts.", None),
         ("You must not touch the parser in this PR.", None),
     ] {
@@ -154,7 +180,7 @@ fn what_models_say_with_its_near_misses() {
 
 #[test]
 fn a_demand_counts_once_the_agent_concedes_it() {
-    let demand = "the cache is not per user, it should be keyed by the tenant";
+    let demand = "the cache is not per user, the tenant should be the key for all of its entries";
     for (reply, expected) in [("You're right, I missed that.", Some(Correction)), ("On it.", None)]
     {
         let entries = [
@@ -184,6 +210,16 @@ fn a_diagnosis_counts_with_its_explanation_unless_its_edit_is_undone() {
     assert_eq!(texts(&found, vec![edit("+")]), [told]);
     assert!(texts(&format!("The fix is to flush. {told}"), vec![]).is_empty());
     assert!(texts(&found, vec![edit("+"), says(Speaker::User, "Undo."), edit("-")]).is_empty());
+    let fault =
+        "`load` doesn't wait for the flush, and a second reader then sees half of the file.";
+    assert_eq!(texts(&format!("Now I have the full picture. {fault}"), vec![edit("+")]), [fault]);
+    assert!(texts(&format!("Now I have the full picture. {told}"), vec![edit("+")]).is_empty());
+    let mended = format!("{fault} The fix is to flush first.");
+    assert_eq!(texts(&mended, vec![edit("+")]), [mended.as_str()]);
+    let linked =
+        "The bug is in [a.py](/home/me/a.py:3), which returns before the file is flushed to disk.";
+    assert_eq!(texts(linked, vec![]), [linked.replace("[a.py](/home/me/a.py:3)", "a.py")]);
+    assert!(texts(&format!("{{\"body\": \"x. {found}\"}}"), vec![]).is_empty());
     let guess = "The issue is probably that the loader returns before the file is flushed to disk.";
     assert!(texts(guess, vec![edit("+")]).is_empty());
 }

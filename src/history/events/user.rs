@@ -2,14 +2,13 @@
 
 use super::cues::{ALTERNATIVE, HEDGE, REASON, Remark, TRIED_IN_VAIN, Verdict, joined, remarks_by};
 use super::prose::{Cue, Sentence, cue, names, sentences};
+use super::signals::{self, LOOKS, Message, OBLIGES, OPINES, OPPOSES, REQUESTS};
 use crate::model::EventKind::{Constraint, Correction, DeadEnd, Decision, Incident};
-use crate::parse::is_negation;
-use crate::text::words::words;
 
 /// What a user "says" at greater length was pasted: a log, a specification, somebody else's rules.
 const LONGEST_MESSAGE: usize = 8000;
 /// A message is kept as a whole up to this length. Longer ones hold several matters.
-const LONGEST_OBJECTION: usize = 400;
+const LONGEST_WHOLE: usize = 600;
 
 static LEAD_IN: Cue = cue!(
     r"^(?:(?:and|also|but|oh|ok|okay|so|please|remember|important|note|rule|btw|again|one more thing)\b[,:]? +(?:that |to )?)*"
@@ -27,7 +26,7 @@ static NO_COMMAND: Cue = cue!(
 );
 static MUST: Cue = cue!(r"\b(?:must (?:never|always|not|only)|should (?:never|always)) \w+");
 static NO_RULE: Cue = cue!(
-    r"\b(?:must|should) \w+ (?:have|happen)\b|\b(?:says?|said|error|warning|told|claims?)\b.*\b(?:must|should)\b|^(?:it|this|that) must not be\b"
+    r"\b(?:must|should) \w+ (?:have|happen)\b|\b(?:says?|said|error|warning|told|claims?)\b.*\b(?:must|should)\b|^(?:it|this|that) must not be\b|\bi (?:must|should)\b"
 );
 static FORBIDS: Cue = cue!(r"^(?:don't|do not) ");
 static OBJECTS: Cue = cue!(
@@ -46,6 +45,8 @@ static HARM_DONE: Cue = cue!(
     r"\b(?:caused|led to|had) (?:an? |the )?(?:\w+'?s? ){0,3}(?:outage|incident|data loss)\b",
     r"|\b(?:broke|crashed|took down|brought down) prod(?:uction)?\b|\b(?:crashed|deadlocked|broke|went down) in prod(?:uction)?\b",
 );
+/// A program that starts an agent tells it who it is, and its rules are for that one run.
+static GIVES_ROLE: Cue = cue!(r"(?m)^You are (?:an?|the|one of|\w+ing (?:an?|the|in|as)) ");
 /// A finding that a reviewer wrote and the user pasted.
 static REVIEW_NOTE: Cue = cue!(
     r"^[\[*( ]*(?:CRITICAL|HIGH|MEDIUM|LOW|NIT|Nit|P[0-3])\b|(?:High|Medium|Low) Severity|\w\.[a-z]{1,4}(?::\d+|:? \(?lines? \d|: )|\bIn `?@[\w./-]+"
@@ -55,57 +56,71 @@ static STEERS: Cue = cue!(
     r"\b(?:(?:don't|do not|not|to|please|just|then|and|first|you) (?:commit|push|merge|rebase|continue)|this (?:pr|branch|task|change|turn|session)",
     r"|for now|right now|(?:yet|today)\b|this time|let's see|ignore (?:this|that|it)|(?:don't|do not) (?:run|worry|bother|edit|implement|do anything|make any|change any|modify any|write any))",
 );
-static DISAGREES: Cue = cue!(
-    r"^(?:(?:no|nope|nah)[ ,.]+(?:no|revert|undo|don't|do not|i|we|you|it|that|this|the|not)\b|(?:don't|do not) \w+|you (?:misunderstood|got it wrong|are (?:wrong|not correct))",
-    r"|(?:(?:hmm+|but|well|actually|again|no)[ ,.]+)*(?:i (?:don't|do not) (?:think|like|want|mean)|(?:that|this|it)(?:'s| is) (?:wrong|incorrect|not (?:\w+ly |quite )?(?:right|correct|true|good|ideal|what))))",
-);
-static DEMANDS: Cue = cue!(
-    r"\b(?:should(?:n't)?|must|instead|rather|revert|on purpose|(?:we|i) (?:don't |do not |only |just )?(?:want|need)|needs? to|has to|have to|supposed to)\b|^(?:don't|do not) "
-);
-static PRINCIPLE: Cue = cue!(
-    r"\bthere should (?:only |always |never )be\b|\bshould (?:only be|be only|be just) (?:_?one|a single)|\b(?:it is|it's) (?:always |much )?better to .+ than\b",
-    r"|\bwe (?:never|always) want\b",
-);
-static PREFERS: Cue = cue!(
-    r"\bwe (?:don't|do not) (?:want|need|care about|support) |\bwe want to (?:get rid of|avoid|drop|keep|stop) |\bi(?:'d| would)? (?:\w+ly )?(?:prefer|rather) .+\b(?:than|over|not)\b",
-    r"|\blet's (?:avoid|stick (?:to|with))\b|\bwe (?:\w+ly )?\w+ed .*\bon purpose\b|\bwe (?:explicitly|deliberately|intentionally) ",
-);
-static PROPOSES: Cue = cue!(r"\b(?:should(?:n't)?|must)\b|\blet's (?:use|keep|have|make)\b");
 static CONCEDES: Cue = cue!(
-    r"^.{0,30}(?i-u:you(?:'re| are) (?:\w+ )?right|(?:good|fair|great|excellent|valid) (?:point|call)|agreed|my mistake|i was wrong)"
+    r"^.{0,30}(?:[Yy]ou(?:['’]re| are) (?:\w+ )?right|(?i-u:(?:good|fair|great|excellent|valid) (?:point|call|catch|insight|push)",
+    r"|\bagreed?\b|understood|makes sense|my mistake|i was wrong))|^(?:Right|Correct)\b",
 );
 static IS_PASSING: Cue = cue!(
     r"\b(?:(?:in|for|on|of) this (?:pr|branch|task|review|turn|session|run)|for now|right now|this time|yet|today)\b"
 );
-static ORDERS: Cue =
-    cue!(r"\b(?:always|never|must|(?:claude|agents?|we) should(?:n't)?|make sure)\b");
 /// A question that only asks for assent.
-static TAG: Cue =
-    cue!(r"(?i-u:[ ,]*\b(?:what do you think|wdyt|right|yeah|ok|okay|no|thoughts) ?\?+) *$");
+static TAG: Cue = cue!(
+    r"(?i-u:[ ,]*\b(?:what do you think|wdyt|right|yeah|ok|okay|no|or|thoughts|makes sense|isn't it) ?\?+) *$"
+);
+/// An agent agrees with nearly anybody who asks for its opinion.
+static ASKS_OPINION: Cue = cue!(r"(?i-u:what do you think|wdyt)");
+/// A question, with or without its mark.
+static ASKS: Cue = cue!(
+    r"\?|\b(?:should(?:n'?t)? (?:we|i|it)|can you|could you)\b| right$|^(?:(?:and|but|so|ok|okay|also|then|wait|hmm+)[ ,]+)*",
+    r"(?:why|how|what|(?:can|could|would|is|are|does|did) (?:we|you|i|it|this|that|there|the)|do (?:we|you|i))\b",
+);
+/// Points at something that only the conversation shows.
+static POINTS: Cue = cue!(r"\b(?:it|this|that|these|those|they|here|above)\b");
+/// Asks the agent to write down the rule that follows.
+static DICTATES: Cue = cue!(
+    r"^(?:\w+,? ){0,3}(?i-u:add|put|note|write|record|document)\b.{0,40}\b(?i-u:(?:agents|claude|gemini)\.md)(?::| that) +",
+    r"|^(?i-u:(?:please )?remember)(?: that|:) +",
+);
 
 /// What the agent said and did around a message.
 #[derive(Default, Clone, Copy)]
 pub struct Around<'a> {
     pub before: Option<&'a str>,
     pub reply: Option<&'a str>,
-    /// Whether the agent went on to edit a memory file.
-    pub is_written_down: bool,
 }
 
 /// The remarks in one redacted `message`.
 pub fn remarks(message: &str, around: Around) -> Vec<Remark> {
-    if message.len() > LONGEST_MESSAGE || message.lines().any(|line| line.ends_with(" Severity")) {
+    let is_review = message.lines().any(|line| line.ends_with(" Severity"));
+    if message.len() > LONGEST_MESSAGE || is_review || GIVES_ROLE.is_match(message) {
         return Vec::new();
     }
-    let all = sentences(message);
+    let all = untagged(message);
     let correction = around.before.and_then(|answer| correction(&all, answer));
     let (mut found, used) =
         correction.map_or((Vec::new(), 0), |(remark, used)| (vec![remark], used));
+    found.extend(all[used..].iter().filter_map(dictated));
     found.extend(remarks_by(&all[used..], of_sentence));
     if found.is_empty() {
-        found.extend(of_message(message, around));
+        found.extend(of_message(message, all, around));
     }
     found
+}
+
+/// The sentences of `message`. "It should be lazy, right?" states something, and "it is lazy, right?" asks.
+fn untagged(message: &str) -> Vec<Sentence> {
+    let all = sentences(message);
+    let Some(tag) = TAG.find(message.trim_end()) else { return all };
+    let rest = sentences(&message[..tag.start()]);
+    let takes_a_stand = |it: &Sentence| OBLIGES.is_match(&it.said) || OPINES.is_match(&it.said);
+    if rest.len() < all.len() || rest.last().is_some_and(takes_a_stand) { rest } else { all }
+}
+
+/// The rule in "add to AGENTS.md that ...".
+fn dictated(sentence: &Sentence) -> Option<Remark> {
+    let rule = &sentence.text[DICTATES.find(&sentence.text)?.end()..];
+    let is_rule = sentence.is_statement() && rule.split(' ').count() >= 3 && is_standing(rule);
+    (is_rule && of_sentence(sentence).is_none()).then(|| (Constraint, 0.9, rule.to_owned()))
 }
 
 /// Whether `text` holds beyond the task that it was said in.
@@ -115,36 +130,36 @@ pub fn is_standing(text: &str) -> bool {
 }
 
 /// A short message as a whole, since people seldom put a demand and its reason in one sentence.
-fn of_message(message: &str, around: Around) -> Option<Remark> {
-    let all = sentences(&TAG.replace(message.trim_end(), ""));
-    let said = all.iter().map(|it| it.said.as_str()).collect::<Vec<_>>().join(" ");
-    let is_plain = message.len() <= LONGEST_OBJECTION
-        && said.split(' ').count() >= 8
-        && all.iter().all(Sentence::is_statement)
-        && !REVIEW_NOTE.is_match(message)
-        && !STEERS.is_match(&said)
-        && !AGREES.is_match(&said.replace("don't think", ""));
-    if !is_plain {
+fn of_message(text: &str, all: Vec<Sentence>, around: Around) -> Option<Remark> {
+    if text.len() > LONGEST_WHOLE || REVIEW_NOTE.is_match(text) {
         return None;
     }
-    let is_negative = words(&said).iter().any(|word| is_negation(word));
-    let is_conceded = around.reply.is_some_and(|reply| CONCEDES.is_match(reply));
-    let kind = if PRINCIPLE.is_match(&said) {
-        Constraint
-    } else if DISAGREES.is_match(&said) && DEMANDS.is_match(&said) && around.before.is_some() {
-        Correction
-    } else if PREFERS.is_match(&said) {
-        Decision
-    } else if is_negative && is_conceded && DEMANDS.is_match(&said) {
-        Correction
-    } else if around.is_written_down && ORDERS.is_match(&said)
-        || PROPOSES.is_match(&said) && REASON.is_match(&said)
-    {
-        Decision
-    } else {
+    let (questions, statements): (Vec<_>, Vec<_>) =
+        all.into_iter().partition(|it| ASKS.is_match(&it.said));
+    let is_conceded =
+        around.reply.is_some_and(|reply| CONCEDES.is_match(reply)) && !ASKS_OPINION.is_match(text);
+    let (has_question, is_first) = (!questions.is_empty(), around.before.is_none());
+    let message = Message { text, statements: &statements, has_question, is_first, is_conceded };
+    if signals::weight(&message) < signals::ENOUGH {
         return None;
+    }
+    let kept = joined(&statements);
+    let kind = if statements.iter().any(is_general_ban) && is_standing(&kept) {
+        Constraint
+    } else if !is_first && (is_conceded || OPPOSES.is_match(&statements.first()?.said)) {
+        Correction
+    } else {
+        Decision
     };
-    Some((kind, 0.6, joined(&all)))
+    Some((kind, 0.6, kept))
+}
+
+/// Whether `sentence` rules something out in words that hold outside the conversation.
+fn is_general_ban(Sentence { said, .. }: &Sentence) -> bool {
+    static BANS: Cue = cue!(
+        r"\b(?:we|there) (?:should|must)(?: not|n'?t| only| be (?:only|just))\b|\bwe (?:don'?t|do not|never) (?:want|care|support|use|call|need [^t])"
+    );
+    BANS.is_match(said) && ![&POINTS, &LOOKS, &STEERS].iter().any(|it| it.is_match(said))
 }
 
 /// The one sentence that stands for an event's `text`: for a correction, the one that says what to do.
@@ -167,7 +182,8 @@ fn correction(all: &[Sentence], answer: &str) -> Option<(Remark, usize)> {
         || first.said.starts_with("wait")
         || first.said.starts_with("actually");
     let is_firm = FORBIDS.is_match(&rest) || rest.contains("instead");
-    let is_empty = rest.split(' ').count() < 4 && !rest.contains('_');
+    let fewest_words = if POINTS.is_match(&rest) { 6 } else { 4 };
+    let is_empty = rest.split(' ').count() < fewest_words && !rest.contains('_');
     if is_empty
         || (is_soft && !is_firm)
         || AGREES.is_match(&rest)
@@ -198,11 +214,12 @@ fn of_sentence(sentence: &Sentence) -> Verdict {
     let unopposed = OBJECTS.replace(&sentence.said, "");
     let said = LEAD_IN.replace(&unopposed, "");
     let has_reason = REASON.is_match(&said);
-    if sentence.length() < 3 || !is_standing(&sentence.text) {
+    let only_points = sentence.length() < 6 && POINTS.is_match(&said);
+    if sentence.length() < 3 || only_points || !is_standing(&sentence.text) {
         None
     } else if commands(&said) {
         Some((Constraint, 0.9))
-    } else if MUST.is_match(&said) && !NO_RULE.is_match(&said) {
+    } else if MUST.is_match(&said) && ![&NO_RULE, &REQUESTS].iter().any(|it| it.is_match(&said)) {
         Some((Constraint, 0.8))
     } else if FORBIDS.is_match(&said)
         && has_reason
