@@ -295,6 +295,8 @@ pub struct PathReference {
     pub neighbours_found: u32,
     /// How many do not.
     pub neighbours_missing: u32,
+    /// Whether history shows that it has been missing ever since its line was committed.
+    pub never_there: bool,
 }
 
 impl PathReference {
@@ -307,6 +309,7 @@ impl PathReference {
             orphaned,
             neighbours_found,
             neighbours_missing,
+            never_there: false,
         }
     }
 }
@@ -361,6 +364,8 @@ spelt_enum! {
         External,
         /// It is defined, but a file that it is given does not exist.
         MissingArgument,
+        /// It stands in a skill, command or subagent, and too little shows that it is meant for this project.
+        AnyProject,
     }
 }
 
@@ -418,6 +423,7 @@ impl Lookup {
                 format!("`{name}` may be a built-in command, a plugin or an installed program")
             }
             Doubt::MissingArgument => format!("its argument `{name}` does not exist"),
+            Doubt::AnyProject => format!("the {need} `{name}` may be meant for another project"),
             Doubt::NoManifest => "the project has no manifest for it".into(),
         }
     }
@@ -444,4 +450,6 @@ impl Departure {
 pub struct CommandReference {
     pub mention: CommandMention,
     pub lookup: Lookup,
+    /// Whether history shows that what it needs has been missing ever since its line was committed.
+    pub never_there: bool,
 }

@@ -15,6 +15,10 @@ use crate::parse::skill_text::{Header, attachments};
 use crate::text::closest;
 
 const MOST_LINKS_OF_A_FILE: usize = 200;
+/// Fewer commits than this say nothing of what a project used to have.
+const SHORT_HISTORY: usize = 10;
+/// History is sampled 1, 2, 4 and so on commits back.
+const DOUBLINGS: u32 = 10;
 
 /// The names that exist, and of those the ones that the project defines.
 #[derive(Default)]
@@ -82,9 +86,12 @@ pub fn find(
                 is_found,
                 suggestion,
             };
+            let is_own = || {
+                !names.own.is_empty()
+                    && (link.suggestion.is_some() || !is_stranger(workspace, name))
+            };
             // A name with a colon is a plugin's.
-            (is_found || !name.contains(':') && (!is_loose || !names.own.is_empty()))
-                .then_some(link)
+            (is_found || !name.contains(':') && (!is_loose || is_own())).then_some(link)
         };
         let mut own = Vec::new();
         match roles.get(&*file.path) {
@@ -124,6 +131,19 @@ fn is_shipped(workspace: &Workspace, name: &str) -> bool {
     let names =
         ["", ".md", ".agent.md", ".prompt.md", ".toml"].map(|ending| format!("{name}{ending}"));
     names.iter().any(|name| workspace.inventory().named(name).next().is_some())
+}
+
+/// Whether history shows no skill or subagent of that name, which is then a user's own or a plugin's.
+fn is_stranger(workspace: &Workspace, name: &str) -> bool {
+    let Some(timeline) = workspace.timeline() else { return false };
+    let places = [
+        format!(".claude/skills/{name}"),
+        format!(".agents/skills/{name}"),
+        format!(".claude/commands/{name}.md"),
+        format!(".claude/agents/{name}.md"),
+    ];
+    let has = |age| places.iter().any(|place| timeline.find(age, place).is_some());
+    timeline.note(SHORT_HISTORY).is_some() && !(0..DOUBLINGS).any(|power| has(1 << power))
 }
 
 /// Each `@path` of a skill that reads as the path of a document.

@@ -43,6 +43,7 @@ impl Database {
                     path.neighbours_missing,
                     suggestion,
                     moved,
+                    path.never_there,
                 ],
             )?;
         }

@@ -74,7 +74,13 @@ fn find_in(clause: &Clause, ordinal: u32, cues: &mut Vec<OrderCue>) {
     let fill = |text: &str| text.replace("{branch}", branch);
     let first = cues.len();
     let known = GUARDS.iter().filter(|guard| kind == CueKind::Gate || !guard.needs_consent);
-    for guard in known.filter(|guard| !clause.is_elliptic && guard.matches(&said)) {
+    // "The commit author" and "no pushes to the mirror" ban no commit or push as such.
+    let is_noun = kind == CueKind::Ban
+        && matches!(said[..], ["commit" | "push"])
+        && !words
+            .iter()
+            .any(|word| word.term() == said[0] && word.role == Role::Verb || word.token.is_code);
+    for guard in known.filter(|guard| !clause.is_elliptic && !is_noun && guard.matches(&said)) {
         cues.push(cue(
             fill(guard.label),
             fill(guard.call),

@@ -81,10 +81,11 @@ pub fn usage(path: &str, text: &[u8], found: std::ops::Range<usize>, name: &str)
         let just_before =
             left[left.ceil_char_boundary(left.len().saturating_sub(16))..].to_lowercase();
         let is_read = is_variable(name) && just_before.contains("env") && !path.contains("test");
-        let is_local = is_indented
-            && is_among(last, "const let var val")
+        // A script's plain values are often named after the option of a library that they are for.
+        let is_private = is_among(language, "ts tsx js jsx") && !left.starts_with("export");
+        let is_local = is_among(last, "const let var val")
             && !is_variable(name)
-            && !right.contains("=>");
+            && (is_indented || is_private && !right.contains("=>"));
         let is_constant = is_variable(name) && is_member && is_assigned;
         !is_import && !is_among(language, "sh bash zsh") && (is_read || is_constant)
             || !is_import && (DECLARING.has(last) && !is_local || is_method)

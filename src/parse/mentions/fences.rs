@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::finder::{Context, Finder, MOST_MENTIONS, about};
-use super::programs::{commands_in, inputs, makes_files, starts_runner};
+use super::programs::{commands_in, inputs, makes_files, may_read, starts_runner};
 use super::wording::{Cues, Wording};
 use super::{names, trees};
 use crate::model::{CommandMention, Cue, Instruction, Markup, Mention, Stance};
@@ -173,11 +173,22 @@ impl Finder<'_> {
             let at = Mention { cue, binds, ..place(&span) };
             let (words, pinned) = (command.words.clone(), shell.pinned);
             self.found.commands.push(CommandMention { at, words, pinned });
-            for input in inputs(&command.words) {
-                let value = command.words[input].rsplit('=').next().unwrap_or_default();
-                if let Some((path, shape)) = names::path_in(value) {
-                    let at = Mention { markup: Markup::Argument, ..place(&command.spans[input]) };
-                    self.path(at, path, shape, cues);
+            let mut inputs = inputs(&command.words).peekable();
+            for (index, word) in command.words.iter().enumerate().skip(1) {
+                let markup = match inputs.next_if_eq(&index) {
+                    Some(_) => Markup::Argument,
+                    // Only history can tell whether another program needs the path.
+                    None if word.contains('/') && may_read(&command.words) => Markup::Prose,
+                    None => continue,
+                };
+                let found = names::path_in(word.rsplit('=').next().unwrap_or_default());
+                if let Some((path, shape)) = found {
+                    self.path(
+                        Mention { markup, ..place(&command.spans[index]) },
+                        path,
+                        shape,
+                        cues,
+                    );
                 }
             }
             if makes_files(&command.words) {

@@ -115,11 +115,15 @@ pub fn is_placeholder(path: &str) -> bool {
             || words.windows(2).any(|pair| {
                 pair[1] == "name"
                     && is_among(&pair[0], "entity feature component module model resource")
+                    || pair[1] == "case" && is_among(&pair[0], "snake camel pascal kebab")
             })
             || matches!(&words[..], [first, _, ..] if is_among(first, "new snake camel pascal kebab"))
             || matches!(&words[..], [_, .., last] if is_among(last, "x 1 2 here name description"))
     };
-    path.contains("path/to") || path.split('/').any(is_made_up)
+    // `ROOT/run.js` starts with the name of a variable.
+    let top = path.split_once('/').map_or("", |(top, _)| top);
+    let is_variable = top.len() > 3 && top.bytes().all(|it| it.is_ascii_uppercase() || it == b'_');
+    is_variable || path.contains("path/to") || path.split('/').any(is_made_up)
 }
 
 #[cfg(test)]

@@ -135,6 +135,14 @@ pub fn inputs(words: &[String]) -> impl Iterator<Item = usize> {
     })
 }
 
+/// Whether the paths of a command may have to exist, and are not those of a file or folder that it runs.
+pub fn may_read(words: &[String]) -> bool {
+    let runs = |word: &String| RUNNERS.has(word) || INTERPRETERS.has(word) || word == "go";
+    !is_among(&words[0], "git gh rm rmdir")
+        && !words.iter().take(2).any(runs)
+        && !makes_files(words)
+}
+
 /// Whether a command makes files or folders that later lines may use.
 pub fn makes_files(words: &[String]) -> bool {
     is_among(&words[0], "mkdir touch cp mv ln tar unzip curl wget tee")

@@ -106,7 +106,9 @@ impl Finder<'_> {
     }
 
     fn link(&mut self, link: &Inline, mut at: Mention, cues: Cues) {
-        let written = link.text.split(['#', '?']).next().unwrap_or_default();
+        // Cursor puts this before a path from the root.
+        let rooted = link.text.strip_prefix("mdc:");
+        let written = rooted.unwrap_or(&link.text).split(['#', '?']).next().unwrap_or_default();
         let decoded = percent_decode_str(written).decode_utf8_lossy();
         let anchor = link.text.split_once('#').map_or("", |(_, anchor)| anchor);
         let own_file =
@@ -120,7 +122,10 @@ impl Finder<'_> {
             .unwrap_or(0);
         at.line = self.source.lines.number_at(link.span.start + place);
         (at.markup, at.written, at.bases) = (Markup::Link, written.to_owned(), Vec::new());
-        let cues = cues.only(&[Cue::Generated, Cue::Planned]) | Cues::taking(Stance::Stated);
+        // Its rules teach that spelling by made-up links.
+        let cues =
+            if rooted.is_some() { cues.weak() } else { cues.only(&[Cue::Generated, Cue::Planned]) };
+        let cues = cues | Cues::taking(Stance::Stated);
         self.path(at, decoded[..path.len()].to_owned(), shape, cues);
         if let Some(added) = self.found.paths.last_mut() {
             added.anchor = anchor.into();

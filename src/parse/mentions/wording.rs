@@ -51,6 +51,11 @@ impl Cues {
         Self(self.0 >> FIRM).only(&[Absent, Elsewhere, Optional, Example, Forbidden])
     }
 
+    /// The same cues, as hints that history overrules.
+    pub fn weak(self) -> Self {
+        Self(self.0 % (1 << FIRM))
+    }
+
     fn has(self, other: Self) -> bool {
         self.0 & other.0 != 0
     }
@@ -96,7 +101,7 @@ static VOCABULARY: LazyLock<Vocabulary> = LazyLock::new(|| {
         let (name, reaches) = header.split_once(' ').unwrap_or_default();
         let cues = name.parse().map(Cues::of).or_else(|_| name.parse().map(Cues::taking));
         let cues = cues.expect("each section of cues.txt names a cue or a stance");
-        let weak = reaches.strip_suffix(" weak").map(|rest| (Cues(cues.0 % (1 << FIRM)), rest));
+        let weak = reaches.strip_suffix(" weak").map(|rest| (cues.weak(), rest));
         let (cues, reaches) = weak.unwrap_or((cues, reaches));
         let reaches: Vec<_> = reaches.split(' ').map(reach).collect();
         for phrase in phrases(line) {
@@ -131,6 +136,21 @@ fn ban(words: &[&str]) -> Option<(usize, &'static str)> {
         Class::Banned => Some((length, "%banned")),
         _ => None,
     }
+}
+
+/// Whether `word` ends the name of a repository, as in "the docs repo". People do not name their own.
+fn names_repository(before: &str, word: &str, after: &str) -> bool {
+    if !matches!(word, "repo" | "repository") || after.starts_with(['-', '/']) {
+        return false;
+    }
+    let mut earlier = before.split_whitespace().rev();
+    let (name, article) = (earlier.next().unwrap_or_default(), earlier.next());
+    let is_own = is_among(name, "whole entire same git current main root local mono full")
+        || after.starts_with(" root");
+    let is_named = word == "repo" && (article == Some("the") || name.ends_with('`'));
+    !is_own
+        && before.ends_with(' ')
+        && (is_named || name.trim_end_matches(['/', '`']).contains('/'))
 }
 
 /// The telling phrases of one short text.
@@ -171,6 +191,10 @@ impl Wording {
             if let Some((length, section)) = ban(&words[index..]) {
                 let phrases = VOCABULARY.by_first_word[section].iter();
                 wording.hits.extend(phrases.map(|phrase| (index..index + length, phrase)));
+            }
+            if names_repository(before, word, after) {
+                let phrases = VOCABULARY.by_first_word["%repository"].iter();
+                wording.hits.extend(phrases.map(|phrase| (index..index + 1, phrase)));
             }
             for phrase in VOCABULARY.by_first_word.get(*word).into_iter().flatten() {
                 let end = phrase.rest.split_terminator(' ').try_fold(index + 1, |at, wanted| {

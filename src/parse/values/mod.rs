@@ -8,7 +8,7 @@ mod stated;
 mod words;
 
 pub use libraries::find as libraries;
-pub use names::{is_well_known, subject};
+pub use names::{is_well_known, language, subject};
 pub use stated::find as stated;
 
 use crate::model::{Topic, Valued};

@@ -38,8 +38,8 @@ impl<'a> Details<'a> {
             return;
         }
         if mention.at.markup != Markup::Link {
-            let pattern =
-                mention.at.written.strip_prefix(&mention.path).filter(|it| it.contains('*'));
+            let pattern = mention.at.written.strip_prefix(&mention.path);
+            let pattern = pattern.filter(|it| it.contains('*') && !mention.path.starts_with('/'));
             if pattern
                 .is_some_and(|pattern| self.matches_nothing(&mention.path, &found.target, pattern))
             {

@@ -1,5 +1,6 @@
 //! Resolves the paths and commands that each file mentions against its project.
 
+mod borrowed;
 mod commands;
 mod details;
 pub(super) mod manifests;
@@ -37,7 +38,7 @@ pub fn resolve<'a>(
 ) {
     let loads = surveys.iter().flat_map(|survey| &survey.loads);
     let mut arriving: FxHashMap<_, Vec<String>> = FxHashMap::default();
-    let mut dormant = FxHashSet::default();
+    let (mut dormant, mut skills) = (FxHashSet::default(), FxHashSet::default());
     for load in loads.filter(|load| !load.skill.as_ref().is_some_and(|it| it.is_installed)) {
         if let Some(refusal) = load.refusal().filter(|_| !load.can_arrive()) {
             dormant.extend((refusal.cause == Cause::NoMatch).then_some(&load.path));
@@ -45,6 +46,7 @@ pub fn resolve<'a>(
         }
         let alias = load.found_as.strip_prefix(workspace.root()).ok();
         let alias = alias.filter(|_| load.found_as != load.path).map(with_slashes);
+        skills.extend(load.skill.is_some().then_some(&load.path));
         arriving.entry(&load.path).or_default().extend(alias);
     }
     let tree = Tree { workspace };
@@ -126,7 +128,7 @@ pub fn resolve<'a>(
             if lookup.doubt == Some(Doubt::BrokenManifest) && mention.at.cue.is_none() {
                 lookup.manifest.iter().for_each(|path| manifests.report_fault(path));
             }
-            CommandReference { lookup, mention: mention.clone() }
+            CommandReference { lookup, mention: mention.clone(), never_there: false }
         });
         let references =
             References { commands: commands.collect(), paths: found, vanished: Vec::new() };
@@ -136,10 +138,13 @@ pub fn resolve<'a>(
             references,
             is_dormant: aliases.is_none(),
         });
-        slots.push((file.id, &mut file.references));
+        slots.push((file.id, skills.contains(&file.path), &mut file.references));
     }
     vanished::add(tree, &mut resolved, answers);
-    for (mut file, (id, slot)) in resolved.into_iter().zip(slots) {
+    for (mut file, (id, is_skill, slot)) in resolved.into_iter().zip(slots) {
+        if is_skill {
+            borrowed::excuse(tree, &file.path, &mut file.references);
+        }
         if file.is_dormant {
             let References { paths, commands, vanished } = &mut file.references;
             vanished.retain(|it| it.what == What::Path && !it.loss.noted);

@@ -78,7 +78,11 @@ impl<'a> Paths<'a> {
         if let Some(target) = look(query.homes) {
             return whereabouts(Resolution::Exact, target);
         }
-        let steps = query.at.moves.iter().rev().take(1).chain(&query.at.bases);
+        // `src/utils` is spelt from the same place as a `src/lib` in its heading, and is not inside it.
+        let is_apart =
+            |base: &&String| !path.contains('/') || split_top(base).0 != split_top(path).0;
+        let steps =
+            query.at.moves.iter().rev().take(1).chain(query.at.bases.iter().filter(is_apart));
         let bases: Vec<_> =
             steps.map(|base| (base, tree.find_folders(query.homes, base))).collect();
         if let Some(target) = bases.iter().find_map(|(_, folders)| look(folders)) {
@@ -293,14 +297,17 @@ impl<'a> Paths<'a> {
             let (best, path) = paths.pop()?;
             let is_clear = paths.last().is_none_or(|(next, _)| *next < best && paths.len() < 4)
                 && !(COMMON_NAMES.has(stem(split(rest).1))
-                    && split(split(&path).0).1 != split(split(target).0).1);
+                    && split(split(&path).0).1 != split(split(target).0).1)
+                // Folders of one name are everywhere, so one has to have more in common.
+                && (!tree.is_folder(&path) || best > 1 || !path.contains('/'));
             is_clear.then_some(Suggestion { path, moved: true })
         };
         // A module that grew is often a folder of the same name.
         let grown = || {
             let mut folders = tree.own_ending_in(stem(rest)).filter(|path| tree.is_folder(path));
             let path = folders.next().filter(|_| folders.next().is_none())?;
-            source_extension(rest).map(|_| Suggestion { path, moved: false })
+            let is_near = rest.contains('/') || is_under(&path, folder);
+            source_extension(rest).filter(|_| is_near).map(|_| Suggestion { path, moved: false })
         };
         twin.and_then(beside).or_else(moved).or_else(grown).or_else(|| similar().and_then(beside))
     }
@@ -314,7 +321,12 @@ fn leaves_out(short: &str, long: &str, is_rooted: bool) -> bool {
         if wanted.peek().is_none() {
             break;
         }
-        let is_match = wanted.next_if(|wanted| *wanted == part).is_some();
+        // `Shop.Tests` is short for `Acme.Shop.Tests`.
+        let fits = |wanted: &&str| {
+            let front = part.strip_suffix(*wanted);
+            front.is_some_and(|front| front.is_empty() || front.len() > 1 && front.ends_with('.'))
+        };
+        let is_match = wanted.next_if(fits).is_some();
         // `ranker/acme_ranker` names one package twice.
         let repeats =
             wanted.peek().is_some_and(|wanted| *wanted != "src" && part.ends_with(wanted));

@@ -3,6 +3,7 @@
 
 mod listing;
 mod manifests;
+mod near_misses;
 mod paths;
 mod runners;
 mod vanished;

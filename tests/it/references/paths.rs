@@ -291,3 +291,56 @@ fn a_skill_is_not_taken_for_a_description_of_the_project() {
     sandbox.write("plugins/tidy/SKILL.md", "");
     assert_eq!(sandbox.findings("LOAD003").len(), 0);
 }
+
+#[test]
+fn a_skill_whose_paths_do_not_fit_is_another_projects() {
+    let skill = "\
+- `src/host.ts` talks to the host
+- `src/bridge.ts` carries messages
+- `src/theme.ts` has the colours
+- Read [the steps](steps.md). !!
+- Run `./scripts/pack.sh`.";
+    expect(RULE, &[(".claude/skills/embed/SKILL.md", skill)], "src/app.ts scripts/ship.sh");
+}
+
+#[test]
+fn a_command_in_a_skill_has_to_point_into_the_project() {
+    let skill = "\
+- Run `npm test`.
+- Run `bun ./server.ts`.
+- Run `python skills/find/scripts/search.py`.
+- Run `node ENGINE/render.mjs`.
+- Run `npm run type-check`. !! did you mean `typecheck`?
+- Run `npm run typecheck`, `./scripts/ship.sh` and `./scripts/tag.sh`.
+- Run `./scripts/pack.sh`. !!";
+    let package = r#"{"scripts": {"typecheck": "tsc"}}"#;
+    let files = [(".claude/skills/find/SKILL.md", skill), ("package.json", package)];
+    let paths = "scripts/ship.sh scripts/tag.sh .claude/skills/find/scripts/search.py";
+    expect("ENFORCE005", &files, paths);
+}
+
+#[test]
+fn cursors_links_start_at_the_root() {
+    let rule = "\
+---
+alwaysApply: true
+---
+Sums are in [cart.ts](mdc:src/cart.ts).
+Mail is in [mail.ts](mdc:src/mail.ts). !! `src/mail.ts` does not exist
+Link to files, e.g. [db.ts](mdc:src/db.ts).";
+    expect(RULE, &[(".cursor/rules/shop.mdc", rule)], "src/cart.ts");
+}
+
+#[test]
+fn a_path_belongs_to_the_repository_or_folder_that_its_text_names() {
+    let memory = "\
+## Layout: `src/lib`
+
+- `src/utils/` has pure functions
+- The docs repo builds it with `src/site.ts`.
+- Exceptions are in `src/skips.ts` (acme/compiler repo).
+- The whole repo logs with `src/log.ts`. !!
+- Helpers are in `Shop.Tests/Helper.cs`.";
+    let paths = "web/src/lib/a.ts web/src/utils/a.ts src/a.ts Acme.Shop.Tests/Helper.cs";
+    expect(RULE, &[("CLAUDE.md", memory)], paths);
+}

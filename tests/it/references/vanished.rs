@@ -236,3 +236,86 @@ fn a_moved_folder_is_reported_in_a_list_and_in_the_rule_that_it_silenced() {
         &["3 `packages/runner/` does not exist", "6 …renamed it to `packages/tool/main.ts`"],
     );
 }
+
+/// A project whose first commit has `files`, and whose second adds the `memory` file.
+fn written_later(memory: (&str, &str), files: &[(&str, &str)]) -> Sandbox {
+    let sandbox = Sandbox::committed(files);
+    sandbox.commit("Instruct", &[memory]);
+    sandbox
+}
+
+#[test]
+fn a_path_that_was_never_there_needs_a_firm_claim() {
+    let memory = "\
+- Backups keep the rows in `store_db/`.
+- The SDK comes from `sdk-install.sh`, as `src/cart.ts` says.
+- Editors also look in `.github/prompts/`.
+- Mail is in `src/mail.ts`.
+- See `HOOKS.md`.
+";
+    let files = [("src/cart.ts", CART), (".github/ci.yml", ""), ("run.sh", "")];
+    expect(&written_later(("CLAUDE.md", memory), &files), &["4 `src/mail.ts`", "5 `HOOKS.md`"]);
+    // The first commit may have brought the lines along from any past.
+    let imported = Sandbox::committed(&[&files[..], &[("CLAUDE.md", memory)]].concat());
+    assert_eq!(stale(&imported, &["check"]).len(), 5);
+}
+
+#[test]
+fn a_line_that_was_reworded_since_means_the_path_as_it_is_now() {
+    let files = [("CLAUDE.md", "Posts use `blog/post.html`.\n"), ("blog/post.html", CART)];
+    let sandbox = Sandbox::committed(&files);
+    sandbox.write("site/index.html", "").git(&["mv", "blog", "site/blog"]);
+    sandbox.commit("Move the site", &[]);
+    expect(&sandbox, &["renamed it to `site/blog/post.html`"]);
+    let memory = "Every old address now gets a plain redirect from `blog/post.html`.\n";
+    sandbox.commit("Explain", &[("CLAUDE.md", memory)]);
+    expect(&sandbox, &[]);
+}
+
+#[test]
+fn history_vouches_for_any_programs_argument_and_for_a_runner_that_left() {
+    let memory = "\
+```sh
+packer build images/shop.json
+packer build images/other.json
+rm images/shop.json
+make lint
+make bundle
+```
+Write each plan to `plans/<name>.md`, and list `plans/` first.
+";
+    let sandbox = Sandbox::committed(&[
+        ("CLAUDE.md", memory),
+        ("images/shop.json", "{}"),
+        ("Makefile", "lint:\n\ttrue\n"),
+        ("plans/cart.md", ""),
+    ]);
+    sandbox.git(&["rm", "-rq", "images", "Makefile", "plans"]);
+    expect(&sandbox, &["2 `images/shop.json` does not exist", "5 `make lint` cannot run"]);
+}
+
+#[test]
+fn a_namesake_in_another_language_or_a_local_value_did_not_vanish() {
+    let memory = "Pass `edgeKinds` and `onDrop`.\n\n```ts\nhasCycle(graph);\n```\n";
+    let view = "const edgeKinds = {};\nfunction View() {\n  const onDrop = () => {};\n}\n";
+    let files = [("CLAUDE.md", memory), ("view.tsx", view), ("graph.go", "func hasCycle() {}\n")];
+    let sandbox = Sandbox::committed(&files);
+    sandbox.commit("Start again", &[("view.tsx", ""), ("graph.go", "")]);
+    expect(&sandbox, &[]);
+}
+
+#[test]
+fn a_skill_that_the_project_never_had_is_somebody_elses() {
+    let skill = "---\ndescription: Helps\n---\nHelp.\n";
+    let sandbox = Sandbox::committed(&[
+        ("CLAUDE.md", "Use the `tidy` skill.\nUse the `brainstorm` skill.\n"),
+        (".claude/skills/tidy/SKILL.md", skill),
+        (".claude/skills/ship/SKILL.md", skill),
+    ]);
+    for number in 0..10 {
+        sandbox.commit("Count", &[("count", &number.to_string())]);
+    }
+    sandbox.git(&["rm", "-rq", ".claude/skills/tidy"]);
+    let [found] = &sandbox.findings("SKILL010")[..] else { panic!("{:?}", sandbox.briefly(&[])) };
+    assert_eq!(found["subject"], "tidy");
+}

@@ -9,7 +9,8 @@
 --   path checked.
 -- limits: Looks in code spans, links, trees and fences; in bare prose only if history shows that the path
 --   was there. Shorthand for a longer path, ignored and generated files, examples, and what the text calls
---   gone, planned or elsewhere are left alone. Cues are read in English, and a few in Chinese, Japanese
+--   gone, planned or elsewhere are left alone. So is a loosely named path that history shows was never
+--   there, and one in a skill whose paths mostly do not fit the project. Cues are read in English, and a few in Chinese, Japanese
 --   and Korean.
 -- before CLAUDE.md:
 --   Handlers live in `src/api/handlers/`.
@@ -35,6 +36,16 @@ WITH absent AS (
 unexcused AS (
     SELECT * FROM absent
     WHERE vouched OR NOT artifact AND markup <> 'prose'
+      -- Most stale paths were there once. One that never was is more often made at run time, another project's or an example.
+      AND (NOT never_there OR markup <> 'span' OR CASE shape
+          WHEN 'file' THEN (anchored OR moved OR usual_top) AND (mentioned NOT LIKE '.%' OR moved OR stance = 'stated' OR mentioned LIKE '.github/%')
+                           AND (NOT is_task OR stance = 'listed' OR neighbours_found > 1)
+          WHEN 'folder' THEN (anchored OR usual_top) AND mentioned NOT LIKE '.%' AND (stance IN ('stated', 'listed') OR moved OR neighbours_found > 2)
+          WHEN 'file_name' THEN stance = 'listed' AND neighbours_found > 0 AND (native AND written NOT GLOB '*.*.*' OR anchored OR resolution = 'displaced')
+                                OR stance = 'stated' AND (native OR written GLOB '[A-Z][A-Z]*.md')
+          WHEN 'folder_name' THEN stance = 'listed' AND neighbours_found > 2 + neighbours_missing
+          ELSE true
+      END)
       -- A list of which nothing exists describes some other project.
       AND (anchor IS NOT 'nothing' OR moved OR neighbours_found > 0 OR neighbours_missing < 4)
       -- A skill often names what it makes, or draws an example. Only a link, or a path among the project's code, is a claim.
@@ -57,6 +68,9 @@ stale AS (
     WHERE CASE
         -- In a skill, `scripts/` means any skill's, whatever the project once had.
         WHEN is_task AND shape = 'folder_name' AND usual_top THEN false
+        -- Git keeps no empty folder, so the place for `specs/<name>.md` comes and goes.
+        WHEN successor IS NULL AND NOT moved AND target IN (
+            SELECT target FROM absent WHERE anchor = 'parent' AND substr(written, length(mentioned) + 1) GLOB '/<*') THEN false
         WHEN vouched OR resolution IN ('no_anchor', 'aliased') THEN true
         -- Skills, commands and subagents are often written for any project, and make files as they go.
         WHEN is_task AND markup <> 'link' AND NOT (

@@ -6,7 +6,8 @@
 -- mechanic: Names are exact, in their case too, and rules must end in `.md`. A file with a wrong case
 --   loads on macOS and Windows by luck of the file system, and not on Linux.
 -- fix: Rename or move the file.
--- limits: Only a warning where the right file exists too, and silent where the same text arrives.
+-- limits: Only a warning where the right file exists too, and silent where the same text arrives, where a
+--   launch file names this one, or where this one only points to the right file.
 --   A lower-case `claude.md` or `agents.md` counts only at the top of a project or package. A guess
 --   such as `.claude/instructions.md` does not count if an instruction names it, or a hook could send it.
 -- evidence: Recordings discovery/wrong-case, discovery/local-inside-dot-claude and rules/extensions.
@@ -20,6 +21,10 @@ WITH miss AS (
     FROM loads l JOIN files f USING (file_id)
     WHERE l.agent = 'claude' AND l.cause = 'misnamed' AND coalesce(f.instructions, 1) > 0
       AND NOT EXISTS (SELECT 1 FROM loads o WHERE o.text_id = l.text_id AND o.agent = l.agent AND o.arrival <> 'never')
+      -- A file that another sends the model to is read, and one that only points to the right name need not be.
+      AND NOT EXISTS (SELECT 1 FROM arrivals p WHERE p.agent = 'claude' AND p.arrival = 'launch' AND instr(p.text, '`' || l.name || '`'))
+      AND NOT (l.detail IN (SELECT name FROM files) AND coalesce(f.instructions, 9) <= 4
+               AND EXISTS (SELECT 1 FROM instructions i WHERE i.file_id = l.file_id AND kind <> 'heading' AND instr(i.text, l.detail)))
       -- A file of such a name may be meant to be read only when another says so.
       AND NOT ((l.name LIKE '%.claude/instruction%' OR l.name LIKE '%.claude/rules.%' OR l.name LIKE '%.claude/memory%')
           AND (EXISTS (SELECT 1 FROM settings WHERE key = 'hooks.SessionStart' AND value NOT LIKE '%whyrule%')

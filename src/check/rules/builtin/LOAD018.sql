@@ -8,7 +8,7 @@
 --   `.github/instructions`. Codex, Gemini CLI and opencode have no folder of Markdown rules.
 -- fix: Rename or move the file.
 -- limits: A warning for an agent that is only documented, and where the right file exists too. Silent for
---   a README, where the same text arrives, where a file that arrives points to this one, and where Claude
+--   a README, where the same text arrives, where a file that arrives points to this one or the other way round, and where Claude
 --   Code's LOAD009 reports it.
 -- evidence: Codex and Gemini CLI recordings names/others-not-read; the documentation of Cursor and Copilot.
 -- before .cursor/rules/style.md:
@@ -28,7 +28,9 @@ WITH miss AS (
           (o.arrival <> 'never' AND (o.agent = l.agent OR (o.file_id = l.file_id AND (o.role <> 'agents_md' OR o.arrival = 'launch')))) OR (o.agent = 'claude' AND o.cause = 'misnamed')))
 ), unread AS (
     SELECT * FROM miss m
-    WHERE base NOT LIKE 'readme.%' AND NOT EXISTS (
+    WHERE base NOT LIKE 'readme.%' AND NOT (is_taken AND (
+        SELECT count(*) <= 4 AND max(kind <> 'heading' AND instr(text, m.detail)) FROM instructions i WHERE i.file_id = m.file_id
+    )) AND NOT EXISTS (
         SELECT 1 FROM arrivals p
         WHERE p.agent = m.agent AND p.arrival <> 'never' AND (instr(p.text, iif(base = detail, m.name, base))
             OR (m.name LIKE '.%/rules/%' AND detail NOT LIKE '%/%' AND instr(p.text, substr(m.name, 1, instr(m.name, '/rules/') + 5)))))

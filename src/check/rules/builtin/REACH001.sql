@@ -21,7 +21,10 @@ WITH commented AS (
     SELECT x.file_id FROM losses x JOIN loads l USING (file_id, agent) WHERE x.cause = 'comment' AND coalesce(l.cause, 'empty') = 'empty'
 ), hidden AS MATERIALIZED (
     SELECT c.file_id, c.path, c.loss_line, c.line, min(c.text) AS text,
-           max(c.kind = 'order' AND c.label <> 'implied') AS is_order, max(c.kind = 'remark') AS is_remark,
+           max(c.kind = 'order' AND c.label <> 'implied'
+               -- `always-load: true` is a marker for some tool.
+               AND substr(c.text, 1, instr(c.text || ' ', ' ')) NOT GLOB '[a-z]*-*: ') AS is_order,
+           max(c.kind = 'remark') AS is_remark,
            max(c.kind = 'remark' AND (c.line <= c.loss_line + 1 OR c.label = 'licence')) AS marks_comment
     FROM cues c
     WHERE c.file_id IN commented AND c.cause = 'comment' AND c.kind IN ('order', 'remark')

@@ -30,4 +30,6 @@ SELECT found_as AS path, 1 AS line, iif(is_described, 'error', 'warning') AS sev
        'Move it to ' || detail || '.' AS fix, json_array(path, found_as) AS whole_file
 FROM lost l
 WHERE NOT EXISTS (SELECT 1 FROM paths p WHERE p.arrives AND p.target = l.name)
+  AND (is_described OR NOT EXISTS (
+      SELECT 1 FROM instructions i WHERE i.file_id <> l.file_id AND instr(i.text, '/' || l.skill || '.md')))
 GROUP BY file_id

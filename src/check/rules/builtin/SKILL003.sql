@@ -6,6 +6,7 @@
 --   underscores and the others with hyphens. A subagent's tools are under `tools`; without that key it has them all.
 -- fix: Correct the key.
 -- limits: Only keys that differ from a known one in case, hyphens or underscores, and a skill's keys in a subagent.
+--   Silent where the value is the default anyway.
 -- evidence: Recordings front/invocation-flags, front/fields and front/no-description, and Claude Code's reference of both kinds of frontmatter.
 -- before .claude/skills/deploy/SKILL.md:
 --   ---
@@ -20,7 +21,7 @@
 --   ---
 --   Build first.
 WITH keys AS (
-    SELECT s.file_id, s.path, s.kind, k.line, k.key, lower(replace(replace(k.key, '-', ''), '_', '')) AS bare
+    SELECT s.file_id, s.path, s.kind, k.line, k.key, k.value, lower(replace(replace(k.key, '-', ''), '_', '')) AS bare
     FROM skills s JOIN files f USING (file_id) JOIN frontmatter k USING (file_id)
     WHERE s.agent = 'claude' AND s.arrival <> 'never' AND f.frontmatter IN ('valid', 'repaired')
 ), meant AS (
@@ -35,4 +36,5 @@ WITH keys AS (
 SELECT path, line, key AS subject, format('`%s` has no effect in a %s; the key is `%s`', key, kind, known) AS message,
        format('Write `%s`.', known) AS fix
 FROM meant m
-WHERE key <> known AND NOT EXISTS (SELECT 1 FROM frontmatter o WHERE o.file_id = m.file_id AND o.key = known)
+WHERE key <> known AND known || ' ' || coalesce(value, '') NOT IN ('user-invocable true', 'disable-model-invocation false')
+  AND NOT EXISTS (SELECT 1 FROM frontmatter o WHERE o.file_id = m.file_id AND o.key = known)

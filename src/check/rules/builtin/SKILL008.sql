@@ -31,5 +31,5 @@ SELECT d.path, culprit_line AS line, iif(is_plain, 'warning', 'error') AS severi
        d.path AS whole_file
 FROM dropped d JOIN agents a USING (repo, agent)
 WHERE NOT is_plain OR skill <> upper(skill) AND lower(skill) NOT IN ('readme', 'index') AND found_as LIKE '%/agents/' || skill || '.md'
-  AND NOT EXISTS (SELECT 1 FROM paths p WHERE p.arrives AND p.target = d.name)
+  AND NOT EXISTS (SELECT 1 FROM instructions i WHERE i.file_id <> d.file_id AND instr(i.text, d.skill || '.md'))
   AND NOT EXISTS (SELECT 1 FROM skill_links k WHERE k.written = '@' || d.name)

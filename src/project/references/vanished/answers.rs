@@ -45,10 +45,24 @@ pub enum About {
     },
 }
 
+/// What history knows of something that the project lacks.
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub enum Past {
+    /// It has been missing ever since its line was committed.
+    Never,
+    Lost(Box<Departure>),
+}
+
+impl Past {
+    fn of(loss: Option<Departure>) -> Option<Self> {
+        loss.map(|loss| Self::Lost(loss.into()))
+    }
+}
+
 #[derive(Debug, Default, Serialize, Deserialize)]
 struct Kept {
     /// For each recent state of the history, the answers by a digest of their questions.
-    states: Vec<(u64, FxHashMap<u64, Option<Departure>>)>,
+    states: Vec<(u64, FxHashMap<u64, Option<Past>>)>,
     searched: Searched,
     strangers: FxHashSet<u64>,
 }
@@ -77,11 +91,7 @@ impl Answers {
     }
 
     /// One answer for each question; none at all if a part of the history is missing.
-    pub(super) fn to(
-        &mut self,
-        questions: &[&Question],
-        timeline: Timeline,
-    ) -> Vec<Option<Departure>> {
+    pub(super) fn to(&mut self, questions: &[&Question], timeline: Timeline) -> Vec<Option<Past>> {
         let mut kept = self.kept.take().or_else(|| self.load()).unwrap_or_default();
         let state = timeline.state();
         let known = kept.states.iter().position(|(other, _)| *other == state);
@@ -111,7 +121,7 @@ impl Answers {
 }
 
 impl Kept {
-    fn find(&mut self, versions: &Versions, open: &[&Question]) -> Vec<(u64, Option<Departure>)> {
+    fn find(&mut self, versions: &Versions, open: &[&Question]) -> Vec<(u64, Option<Past>)> {
         let modules = LazyLock::new(|| modules(versions.timeline.present()));
         let answer = |question: &&Question| {
             let mention = (question.file, question.written);
@@ -123,14 +133,17 @@ impl Kept {
                 }
                 About::Script { manifests, name } => versions.lost_script(mention, manifests, name),
             };
-            Some((digest(question), loss))
+            let is_name = matches!(question.about, About::Member { .. });
+            let never = || (!is_name && versions.is_dated(mention)).then_some(Past::Never);
+            Some((digest(question), Past::of(loss).or_else(never)))
         };
         let mut found: Vec<_> = open.par_iter().filter_map(answer).collect();
         let mut libraries = open.to_vec();
         libraries.retain(|question| matches!(question.about, About::Library));
         if !libraries.is_empty() {
             let asked = Vec::from_iter(libraries.iter().map(|it| (it.file, it.written)));
-            found.extend(libraries.iter().map(digest).zip(versions.lost_libraries(&asked)));
+            let losses = versions.lost_libraries(&asked).into_iter().map(Past::of);
+            found.extend(libraries.iter().map(digest).zip(losses));
         }
         // A name that is not committed yet has no past, so typing one starts no search.
         let mut names = open.to_vec();
@@ -143,7 +156,7 @@ impl Kept {
             names.retain(|question| self.searched.lacks(question.written));
             let asked = Vec::from_iter(names.iter().map(|it| (it.file, it.written)));
             let losses = versions.lost_names(&asked, &mut self.strangers);
-            found.extend(names.iter().map(digest).zip(losses));
+            found.extend(names.iter().map(digest).zip(losses.into_iter().map(Past::of)));
         }
         found
     }
@@ -155,11 +168,13 @@ fn answers_come_back_from_their_bytes_unless_those_are_damaged() {
     let (commit, place) = (serde_json::from_str(commit).unwrap(), "a.rs".into());
     let loss =
         Departure { commit, place, successor: None, usage: None, noted: false, wording: vec![] };
-    let states = vec![(1, FxHashMap::from_iter([(2, Some(loss))]))];
+    let states = vec![(1, FxHashMap::from_iter([(2, Past::of(Some(loss)))]))];
     let kept = Some(Kept { states, ..Kept::default() });
     let mut bytes = Answers { saved: vec![], kept, spent: WORTH_SAVING }.take_news().unwrap();
     let loaded = Answers::from_bytes(bytes.clone()).load().unwrap();
-    assert!(loaded.states[0].1[&2].as_ref().unwrap().story().contains("Drop it"));
+    assert!(
+        matches!(&loaded.states[0].1[&2], Some(Past::Lost(it)) if it.story().contains("Drop it"))
+    );
     bytes[3] ^= 1;
     assert!(Answers::from_bytes(bytes).load().is_none());
 }

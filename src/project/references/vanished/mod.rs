@@ -11,17 +11,18 @@ mod versions;
 use std::path::Path;
 
 pub use answers::Answers;
-use answers::{About, Question};
+use answers::{About, Past, Question};
 use versions::word_digests;
 
 use super::tree::{Tree, Walk, join, split, upwards};
 use crate::files::with_slashes;
 use crate::model::{
     Anchor, CommandReference, Content, Cue, Departure, Doubt, Markup, Mention, Need, PathReference,
-    References, Resolution, Shape, Stance, Usage, Vanished, What,
+    References, Resolution, Shape, Source, Stance, Usage, Vanished, What,
 };
-use crate::parse::mentions::code;
 use crate::parse::mentions::identifiers::{self, Identifier};
+use crate::parse::mentions::{code, source_extension};
+use crate::parse::values::language;
 
 /// History is asked no more about one file's paths and commands.
 const MOST_QUESTIONS: usize = 500;
@@ -59,12 +60,27 @@ pub fn add(tree: Tree, files: &mut [Resolved], answers: &mut Answers) {
     let losses = answers.to(&Vec::from_iter(asked.iter().map(|(.., it)| it)), timeline);
     let found = asked.into_iter().zip(losses);
     let found = Vec::from_iter(found.filter_map(|((index, it, _), loss)| Some((index, it, loss?))));
-    for (index, subject, loss) in found {
+    for (index, subject, past) in found {
         let file = &mut files[index];
+        let References { paths, commands, .. } = &mut file.references;
+        let Past::Lost(loss) = past else {
+            match subject {
+                Subject::Path(at) => paths[at].never_there = true,
+                Subject::Command(at) => commands[at].never_there = true,
+                Subject::Name(_) | Subject::Library(_) => {}
+            }
+            continue;
+        };
+        let mut loss = *loss;
         let vanished = match subject {
-            Subject::Path(at) => lost_path(tree, &file.path, &mut file.references.paths[at], loss),
+            Subject::Path(at) => {
+                loss.noted |= is_reworded(&file.content.source, paths[at].mention.at.line, &loss);
+                lost_path(tree, &file.path, &mut paths[at], loss)
+            }
             Subject::Command(at) => {
-                lost_command(tree, &file.path, &mut file.references.commands[at], loss)
+                loss.noted |=
+                    is_reworded(&file.content.source, commands[at].mention.at.line, &loss);
+                lost_command(tree, &file.path, &mut commands[at], loss)
             }
             Subject::Name(name) => lost_name(tree, file.content, name, loss),
             Subject::Library(name) => lost_name(tree, file.content, name, loss)
@@ -125,6 +141,8 @@ fn about_path(tree: Tree, homes: &[String], path: &PathReference) -> Option<Abou
     let is_outside = mention.path.starts_with('/') && found.resolution == Resolution::Unknown;
     let tail = match found.resolution {
         _ if found.ignored || mention.at.binds || is_outside => return None,
+        // It is seen from some other file, as an import or an address in a page is.
+        Resolution::Suffix if mention.path.starts_with("../") => return None,
         Resolution::Missing if !is_vague => join("", &mention.path),
         Resolution::Exact | Resolution::Unmatched | Resolution::NoAnchor | Resolution::Aliased => {
             return None;
@@ -140,7 +158,9 @@ fn about_command(tree: Tree, homes: &[String], command: &CommandReference) -> Op
     let (at, lookup) = (&command.mention.at, &command.lookup);
     let is_open = matches!(
         lookup.doubt,
-        None | Some(Doubt::OtherPackage | Doubt::External | Doubt::UnknownFolder)
+        None | Some(
+            Doubt::OtherPackage | Doubt::External | Doubt::UnknownFolder | Doubt::NoManifest
+        )
     );
     if lookup.defined || !is_open || at.binds {
         return None;
@@ -149,6 +169,13 @@ fn about_command(tree: Tree, homes: &[String], command: &CommandReference) -> Op
     match lookup.need {
         Need::File | Need::Folder => {
             Some(About::Path { places: places(tree, homes, at, &name), tail: None })
+        }
+        // A project that changes its runner deletes the old one's file.
+        Need::Target | Need::Recipe | Need::Task if lookup.manifest.is_none() => {
+            let files = ["Makefile", "justfile", "Justfile", "Taskfile.yml"].into_iter();
+            let own = |file: &&str| file.to_lowercase().starts_with(&command.mention.words[0]);
+            let manifests = files.filter(own).flat_map(|file| places(tree, homes, at, file));
+            Some(About::Script { manifests: manifests.collect(), name })
         }
         Need::Script | Need::Target | Need::Recipe | Need::Task => {
             let manifest =
@@ -180,6 +207,13 @@ fn respelt(file: &str, at: &Mention, old: &str, loss: &Departure) -> Option<Stri
     };
     let is_plain = spelt.chars().all(|c| c.is_alphanumeric() || "/._-+@[]".contains(c));
     (is_plain && at.written.matches(old).count() == 1).then(|| at.written.replace(old, &spelt))
+}
+
+/// A line that was written after the `loss` means something else by its words, or speaks of the past.
+fn is_reworded(source: &Source, line: u32, loss: &Departure) -> bool {
+    let words = word_digests(source.line(line).unwrap_or_default());
+    let kept = words.iter().filter(|word| loss.wording.contains(word)).count();
+    loss.commit.is_some() && 2 * kept < words.len()
 }
 
 /// Whether a path that git no longer tracks may be there all the same.
@@ -223,7 +257,10 @@ fn lost_command(
     if is_path && is_only_untracked(tree, &loss.place) {
         return None;
     }
-    if !loss.noted && lookup.doubt.take() == Some(Doubt::OtherPackage) && !is_path {
+    if !loss.noted
+        && matches!(lookup.doubt.take(), Some(Doubt::OtherPackage | Doubt::NoManifest))
+        && !is_path
+    {
         lookup.manifest = Some(tree.workspace.root().join(&loss.place));
     }
     // A script's successor is a guess from its text, and so is only named.
@@ -252,9 +289,12 @@ fn lost_name(
     let within =
         source.text.get(found.offset..item.span.end).and_then(|rest| rest.find(found.name));
     let line = source.lines.number_at(found.offset + within.unwrap_or(0));
-    // A line that was written afterwards means something else by the name, or speaks of the past.
-    let words = word_digests(source.line(line)?);
-    loss.noted |= 2 * words.iter().filter(|word| loss.wording.contains(word)).count() < words.len();
+    loss.noted |= is_reworded(source, line, &loss);
+    // Code in one language does not call a namesake in another.
+    let languages = language(&item.language).zip(source_extension(&loss.place).and_then(language));
+    if languages.is_some_and(|(shown, had)| shown != had && shown != "other") {
+        return None;
+    }
     let what = if found.home.is_some() { What::Member } else { What::Name };
     let at = Mention {
         ordinal: found.ordinal,

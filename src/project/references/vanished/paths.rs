@@ -21,8 +21,8 @@ impl Versions<'_> {
         places: &[String],
         tail: Option<&str>,
     ) -> Option<Departure> {
-        let (timeline, since) =
-            (&self.timeline, self.written(file, written).map_or(1, |(age, _)| age));
+        let timeline = &self.timeline;
+        let (since, origin) = self.written(file, written).unwrap_or_else(|| (1, file.into()));
         let gone = || places.iter().filter(|place| timeline.find(0, place).is_none());
         // It may have been made after it was first mentioned.
         let mut ages = std::iter::successors(Some(since), |age| (*age > 1).then_some(age / 2));
@@ -38,7 +38,9 @@ impl Versions<'_> {
         });
         let is_present = |path: &String| timeline.find(0, path).is_some();
         let successor = moves.by_ref().take(MOST_MOVES).map(|(_, path)| path).find(is_present);
-        Some(Departure { successor, ..self.loss(removed, place, file, written) })
+        let mut loss = self.loss(removed, place, file, written);
+        loss.wording.extend(self.wording(since, &origin, written));
+        Some(Departure { successor, ..loss })
     }
 
     /// Of the paths that ended in `tail` and are gone, the one nearest to `file`.
@@ -95,7 +97,7 @@ impl Versions<'_> {
         manifests: &[String],
         name: &str,
     ) -> Option<Departure> {
-        let since = self.written(file, written).map_or(1, |(age, _)| age);
+        let (since, origin) = self.written(file, written).unwrap_or_else(|| (1, file.into()));
         let has =
             |age, path: &str| self.text(age, path).is_some_and(|it| code::declares(&it, name));
         let manifest = manifests.iter().find(|path| has(since, path) && !has(0, path))?;
@@ -104,7 +106,9 @@ impl Versions<'_> {
         let successor = texts.and_then(|(old, new)| code::successor(&old, &new, name));
         let now = self.text(0, manifest).unwrap_or_default();
         let successor = successor.filter(|new| code::declares(&now, new));
-        Some(Departure { successor, ..self.loss(removed, manifest.clone(), file, written) })
+        let mut loss = self.loss(removed, manifest.clone(), file, written);
+        loss.wording.extend(self.wording(since, &origin, written));
+        Some(Departure { successor, ..loss })
     }
 }
 

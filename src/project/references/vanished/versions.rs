@@ -71,6 +71,11 @@ impl<'a> Versions<'a> {
         moves.take(MOST_MOVES).last()
     }
 
+    /// Whether a commit after the first wrote `words`. The first may have brought them along with any past.
+    pub fn is_dated(&self, (file, words): (&str, &str)) -> bool {
+        self.written(file, words).is_some_and(|(age, _)| self.timeline.note(age + 1).is_some())
+    }
+
     /// The oldest version in a row from `newer` on whose `file` has `words`.
     fn since(&self, mut newer: Age, file: &str, words: &str) -> Age {
         let mentions = |age| self.mentions(age, file, words);

@@ -1,0 +1,50 @@
+//! Files and lines that look like a loss, and that their authors meant as they are.
+
+use crate::sandbox::Sandbox;
+
+const SKILL: &str = ".claude/skills/sell/SKILL.md";
+
+#[test]
+fn what_is_meant_is_left_alone_and_its_twin_is_not() {
+    let header = |key: &str| format!("---\ndescription: Sells\n{key}\n---\nSell.\n");
+    let (default, changed) = (header("user_invocable: true"), header("user_invocable: false"));
+    // The rule, a fixed file, and a second file with a text that is silent and one that is not.
+    for (rule, fixed, file, meant, lost) in [
+        ("LOAD009", ".AGENTS.md", "CLAUDE.md", "Read `.AGENTS.md` first.", "Be kind."),
+        ("LOAD018", "AGENTS.md", "AGENT.md", "See AGENTS.md.", "Sort the imports."),
+        ("SKILL001", ".claude/skills/market.md", SKILL, "Read `.claude/market.md`.", "Sell."),
+        ("SKILL008", ".claude/agents/terms.md", "CLAUDE.md", "Words: ~/terms.md", "Be kind."),
+        ("SKILL003", "CLAUDE.md", SKILL, &default, &changed),
+        (
+            "REACH001",
+            "a.md",
+            "CLAUDE.md",
+            "A.\n\n<!-- always-load: no paths -->",
+            "A.\n\n<!-- Always run the linter. -->",
+        ),
+        (
+            "ENFORCE002",
+            "a.md",
+            "CLAUDE.md",
+            "- Do not use claude as the commit author",
+            "- Never commit.",
+        ),
+        ("ENFORCE002", "a.md", "CLAUDE.md", "- The mirror is frozen: no pushes.", "- Never push."),
+    ] {
+        let sandbox = Sandbox::with(&[(fixed, "Indent with tabs.\n")]);
+        for (text, findings) in [(meant, 0), (lost, 1)] {
+            sandbox.write(file, text);
+            assert_eq!(sandbox.findings(rule).len(), findings, "{rule}: {text}");
+        }
+    }
+}
+
+#[test]
+fn many_broken_links_in_one_folder_are_one_finding() {
+    let sandbox = Sandbox::with(&[("CLAUDE.md", "Be brief.\n")]);
+    for (name, findings) in [("a", 1), ("b", 2), ("c", 3), ("d", 1)] {
+        sandbox.link(&format!(".claude/rules/{name}.md"), "gone.md");
+        assert_eq!(sandbox.findings("LOAD010").len(), findings, "{name}");
+    }
+    assert!(sandbox.findings("LOAD010")[0]["message"].to_string().contains("3 more beside it"));
+}
