@@ -85,9 +85,23 @@ pub fn usage(path: &str, text: &[u8], found: std::ops::Range<usize>, name: &str)
         let is_private = is_among(language, "ts tsx js jsx") && !left.starts_with("export");
         let is_local = is_among(last, "const let var val")
             && !is_variable(name)
+            && !left.split(' ').any(|word| MODIFIERS.has(word))
             && (is_indented || is_private && !right.contains("=>"));
+        // A key that is given a value may be a library's. One that is given a type is the project's own.
+        let is_typed = is_member
+            && match language {
+                "rs" => left.starts_with("pub") && right.starts_with(": "),
+                "ts" | "tsx" => {
+                    right.starts_with("?: ") || right.starts_with(": ") && right.ends_with(';')
+                }
+                // Without a default, it may be a line of a docstring.
+                "py" => right.starts_with(": ") && right.contains(" = ") && !right.ends_with(','),
+                _ => false,
+            };
+        let is_attribute = !path.contains("test")
+            && (is_typed || is_among(left, "self. this.") && right.starts_with(" = "));
         let is_constant = is_variable(name) && is_member && is_assigned;
-        !is_import && !is_among(language, "sh bash zsh") && (is_read || is_constant)
+        !is_import && !is_among(language, "sh bash zsh") && (is_read || is_constant || is_attribute)
             || !is_import && (DECLARING.has(last) && !is_local || is_method)
     };
     Some(match () {

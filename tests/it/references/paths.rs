@@ -306,7 +306,6 @@ fn a_skill_whose_paths_do_not_fit_is_another_projects() {
 #[test]
 fn a_command_in_a_skill_has_to_point_into_the_project() {
     let skill = "\
-- Run `npm test`.
 - Run `bun ./server.ts`.
 - Run `python skills/find/scripts/search.py`.
 - Run `node ENGINE/render.mjs`.
@@ -317,6 +316,8 @@ fn a_command_in_a_skill_has_to_point_into_the_project() {
     let files = [(".claude/skills/find/SKILL.md", skill), ("package.json", package)];
     let paths = "scripts/ship.sh scripts/tag.sh .claude/skills/find/scripts/search.py";
     expect("ENFORCE005", &files, paths);
+    let skill = "- Run `npm test`.\n- Run `npm run seed`. !!";
+    expect("ENFORCE005", &[(files[0].0, skill), files[1]], "");
 }
 
 #[test]

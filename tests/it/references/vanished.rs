@@ -257,7 +257,7 @@ fn a_path_that_was_never_there_needs_a_firm_claim() {
     expect(&written_later(("CLAUDE.md", memory), &files), &["4 `src/mail.ts`", "5 `HOOKS.md`"]);
     // The first commit may have brought the lines along from any past.
     let imported = Sandbox::committed(&[&files[..], &[("CLAUDE.md", memory)]].concat());
-    assert_eq!(stale(&imported, &["check"]).len(), 5);
+    assert_eq!(stale(&imported, &["check"]).len(), 4);
 }
 
 #[test]
@@ -318,4 +318,18 @@ fn a_skill_that_the_project_never_had_is_somebody_elses() {
     sandbox.git(&["rm", "-rq", ".claude/skills/tidy"]);
     let [found] = &sandbox.findings("SKILL010")[..] else { panic!("{:?}", sandbox.briefly(&[])) };
     assert_eq!(found["subject"], "tidy");
+}
+
+#[test]
+fn a_field_that_the_project_declared_can_vanish() {
+    let memory = "- `fromCache`\n- `max_depth`\n- `_by_alias`\n- `openIds`\n- `fullPage`\n";
+    let code = [
+        ("a.ts", "interface Reply {\n  fromCache: boolean;\n}\nshoot({\n  fullPage: true,\n});\n"),
+        ("a.rs", "pub struct Walk {\n    pub max_depth: u32,\n}\n"),
+        ("a.py", "def start(self):\n    self._by_alias = {}\n"),
+        ("a.swift", "class Dock {\n    private var openIds = Set<String>()\n}\n"),
+    ];
+    let sandbox = Sandbox::committed(&[&code[..], &[("CLAUDE.md", memory)]].concat());
+    sandbox.commit("Start again", &code.map(|(file, _)| (file, "")));
+    expect(&sandbox, &["`fromCache`", "`max_depth`", "`_by_alias`", "`openIds`"]);
 }

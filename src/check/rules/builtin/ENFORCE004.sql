@@ -70,7 +70,8 @@ stale AS (
         WHEN is_task AND shape = 'folder_name' AND usual_top THEN false
         -- Git keeps no empty folder, so the place for `specs/<name>.md` comes and goes.
         WHEN successor IS NULL AND NOT moved AND target IN (
-            SELECT target FROM absent WHERE anchor = 'parent' AND substr(written, length(mentioned) + 1) GLOB '/<*') THEN false
+            SELECT target FROM absent
+            WHERE (anchor = 'parent' OR shape = 'folder_name') AND substr(written, length(mentioned) + 1) GLOB '/<*') THEN false
         WHEN vouched OR resolution IN ('no_anchor', 'aliased') THEN true
         -- Skills, commands and subagents are often written for any project, and make files as they go.
         WHEN is_task AND markup <> 'link' AND NOT (
