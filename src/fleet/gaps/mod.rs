@@ -26,7 +26,7 @@ const COMMANDS: &str = "Commands";
 /// Over the rules that many projects word alike, and that no topic covers.
 const CONVENTIONS: &str = "Conventions";
 /// So many wordings of a rule are kept, in case `check` objects to the better ones.
-const MOST_WORDINGS: usize = 4;
+const MOST_WORDINGS: usize = 8;
 
 /// Something that the project's files do not say.
 #[derive(Debug)]

@@ -25,6 +25,10 @@ pub enum Format {
     CargoConfig,
     /// For uv and poetry.
     Python,
+    /// The tasks of poethepoet.
+    Poe,
+    /// The tasks in mise's configuration.
+    Mise,
 }
 
 impl Format {
@@ -49,7 +53,8 @@ impl Format {
             ],
             Self::Crate => &["Cargo.toml"],
             Self::CargoConfig => &[".cargo/config.toml", ".cargo/config"],
-            Self::Python => &["pyproject.toml"],
+            Self::Python | Self::Poe => &["pyproject.toml"],
+            Self::Mise => &["mise.toml", ".mise.toml"],
         }
     }
 
@@ -66,6 +71,8 @@ impl Format {
             Self::Crate => structured::cargo(text),
             Self::CargoConfig => structured::cargo_config(text),
             Self::Python => structured::pyproject(text),
+            Self::Poe => structured::tasks(text, "/tool/poe/tasks"),
+            Self::Mise => structured::tasks(text, "/tasks"),
         }
     }
 }

@@ -122,6 +122,12 @@ pub fn pyproject(text: &str) -> Result<Manifest, String> {
     })
 }
 
+/// The keys of the TOML table at the JSON pointer `place`.
+pub fn tasks(text: &str, place: &str) -> Result<Manifest, String> {
+    let commands = table(text)?.pointer(place).into_iter().flat_map(keys).collect();
+    Ok(Manifest { commands, ..Manifest::default() })
+}
+
 fn document(text: &str) -> Result<Value, String> {
     serde_yaml::from_str(text).map_err(|error| error.to_string())
 }

@@ -6,7 +6,7 @@ use super::Toolchain;
 use super::languages::Language;
 use crate::parse::manifests::Format;
 use crate::project::references::manifests::{Loaded, Manifests};
-use crate::project::references::tree::is_under;
+use crate::project::references::tree::{is_under, join};
 
 /// A job that most projects have a command for.
 #[derive(Debug)]
@@ -45,8 +45,12 @@ pub static TASKS: &[Task] = &[
     task(["migrate", "Migrate the database", "db:migrate migrate", "migrat"], false),
 ];
 
-const RUNNERS: [(Format, &str); 3] =
-    [(Format::Just, "just"), (Format::Task, "task"), (Format::Make, "make")];
+const RUNNERS: [(Format, &str); 4] = [
+    (Format::Just, "just"),
+    (Format::Task, "task"),
+    (Format::Make, "make"),
+    (Format::Mise, "mise run"),
+];
 
 const MISE_FOLDERS: [&str; 4] = ["mise-tasks", ".mise-tasks", ".mise/tasks", "mise/tasks"];
 
@@ -74,14 +78,14 @@ pub struct Command {
 impl Toolchain<'_> {
     /// In the order of [`TASKS`].
     pub fn commands(&self) -> Vec<Command> {
-        let (manifests, mut found) = (Manifests::new(self.tree), Vec::new());
+        let (manifests, mut found) = (Manifests::new(self.tree), Vec::<Command>::new());
         for task in TASKS {
             let by_runner = |folder: &str| {
                 let defined = RUNNERS.iter().find_map(|&(format, program)| {
                     let loaded = manifests.in_folder(format, folder)?;
                     Some((format!("{program} {}", task.script_in(&loaded)?), loaded.path.clone()))
                 });
-                defined.or_else(|| self.mise_task(task, folder))
+                defined.or_else(|| self.mise_file(task, folder))
             };
             let mut add = |folder: &str, (text, manifest)| {
                 let is_same = |it: &Command| it.text == text && it.folder == folder;
@@ -112,6 +116,13 @@ impl Toolchain<'_> {
                 }
             }
         }
+        // Nobody needs to set up a folder in which there is nothing to run.
+        let used: Vec<_> = found
+            .iter()
+            .filter(|it| it.task.name != "install")
+            .map(|it| it.folder.clone())
+            .collect();
+        found.retain(|command| command.folder.is_empty() || used.contains(&command.folder));
         found
     }
 
@@ -122,7 +133,7 @@ impl Toolchain<'_> {
         home: &str,
         manifests: &Manifests,
     ) -> Option<(String, PathBuf)> {
-        let mut formats = [Format::Package, Format::Composer].into_iter();
+        let mut formats = [Format::Package, Format::Composer, Format::Poe].into_iter();
         let format = formats.find(|format| language.is_manifest(format.file_names()[0]))?;
         // A script `setup` does not stand for the package manager's own install.
         let loaded = manifests.in_folder(format, home).filter(|_| task.name != "install")?;
@@ -150,16 +161,13 @@ impl Toolchain<'_> {
         Some((self.line(inner, language, home).unwrap_or_default() + rest).trim().into())
     }
 
-    /// A task of mise is a table in its configuration, or a file.
-    fn mise_task(&self, task: &Task, folder: &str) -> Option<(String, PathBuf)> {
-        let file =
-            ["mise.toml", ".mise.toml"].into_iter().find(|it| self.tree.has_in(folder, it))?;
-        let text = self.text(folder, file)?.replace('"', "");
-        let is_file =
-            |name| MISE_FOLDERS.iter().any(|it| self.tree.has_in(folder, &format!("{it}/{name}")));
-        let mut names = task.scripts.split_terminator(' ');
-        let name =
-            names.find(|&name| text.contains(&format!("[tasks.{name}]")) || is_file(name))?;
-        Some((format!("mise run {name}"), self.tree.workspace.root().join(folder).join(file)))
+    /// A task of mise may be a file, too.
+    fn mise_file(&self, task: &Task, folder: &str) -> Option<(String, PathBuf)> {
+        task.scripts.split_terminator(' ').find_map(|name| {
+            let mut files =
+                MISE_FOLDERS.iter().filter_map(|it| join(folder, &format!("{it}/{name}")));
+            let file = files.find(|file| self.tree.has(file))?;
+            Some((format!("mise run {name}"), self.tree.workspace.root().join(file)))
+        })
     }
 }

@@ -1,6 +1,7 @@
 //! `remix --class`, which fits its rules to the project.
 
 use serde_json::json;
+use whyrule::{Picks, RuleClass};
 
 use super::{column, fleet};
 use crate::sandbox::{Sandbox, list, text};
@@ -66,6 +67,12 @@ fn commands_come_from_the_projects_own_manifests() {
         commands(&[("api/pyproject.toml", python), ("api/uv.lock", ""), ("api/a.py", "")])[..2],
         ["Set up: `uv sync` in `api/`", "Test: `uv run pytest` in `api/`"]
     );
+    assert_eq!(
+        commands(&[("package.json", scripts), ("deno.lock", "")])[1],
+        "Test: `deno task test`"
+    );
+    let poe = "[tool.poe.tasks]\ntest = \"pytest\"\n";
+    assert_eq!(commands(&[("pyproject.toml", poe), ("uv.lock", "")])[1], "Test: `uv run poe test`");
     assert_eq!(commands(&[("build.gradle.kts", ""), ("gradlew", "")])[1], "Test: `./gradlew test`");
 }
 
@@ -112,6 +119,21 @@ fn what_the_project_says_in_any_words_is_left_out_unless_its_file_is_replaced() 
     sandbox.run(&[&COMMON[..], &["--output", "AGENTS.md", "--force"]].concat());
     let written = sandbox.read("AGENTS.md");
     assert!(written.contains("secrets") && written.contains("npm run test"), "{written}");
+}
+
+#[test]
+fn the_library_fits_the_file_too_however_the_projects_own_is_saved() {
+    let sandbox = among(
+        &["- Never commit secrets.\n- Always cache the price index.\n- Keep functions small and focused.\n";
+            2],
+    );
+    sandbox.write("CLAUDE.md", "\u{FEFF}- Never cache the price index.\r\n- Never commit secrets.");
+    let (whyrule, root, file) = (sandbox.library(), sandbox.path("."), sandbox.path("CLAUDE.md"));
+    let picks = Picks { classes: vec![RuleClass::Common], ..Picks::default() };
+    let added = whyrule.remix(&picks, &root).unwrap();
+    assert!(matches!(&added.rules[..], [only] if only.text.contains("functions")), "{added:?}");
+    assert_eq!(whyrule.remix_replacing(&picks, &root, &file).unwrap().rules.len(), 3);
+    assert_eq!(whyrule.profile(&root).unwrap().lacks[0].kind, "small-units");
 }
 
 #[test]
