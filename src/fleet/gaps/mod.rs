@@ -25,6 +25,8 @@ use crate::store::Database;
 const COMMANDS: &str = "Commands";
 /// Over the rules that many projects word alike, and that no topic covers.
 const CONVENTIONS: &str = "Conventions";
+/// Two projects of many often share a line because one was copied from the other.
+const FEWEST_FOR_A_CONVENTION: usize = 3;
 /// So many wordings of a rule are kept, in case `check` objects to the better ones.
 const MOST_WORDINGS: usize = 8;
 
@@ -142,12 +144,13 @@ impl Finder<'_> {
             if kinds::about(kind).is_some() {
                 rules.clone_from(&usual);
             }
-            let Some(wording) = Wording::of(usual[0]).filter(|_| self.peers.having(&rules) > 1)
-            else {
-                continue;
-            };
+            let count = self.peers.having(&rules);
+            let is_common = self.peers.is_common(count);
+            let is_spread = is_common || count >= FEWEST_FOR_A_CONVENTION;
+            let Some(wording) = Wording::of(usual[0]).filter(|_| is_spread) else { continue };
             let sentence = Sentence::of(&wording.text);
-            if !self.said.has_sentence(&sentence) && wording.fits(&sentence, true, &self.toolchain)
+            if !self.said.has_sentence(&sentence)
+                && wording.fits(&sentence, is_common, &self.toolchain)
             {
                 gaps.push(self.gap(kind, CONVENTIONS, &rules, Fill::Wordings(vec![wording])));
             }

@@ -30,8 +30,8 @@ impl Wording {
     }
 
     /// Whether it is an order that names no file, command, identifier or tool that the project lacks.
-    /// Not every verb is known, so one that `is_shared` among projects only has to be no description.
-    pub fn fits(&self, sentence: &Sentence, is_shared: bool, toolchain: &Toolchain) -> bool {
+    /// Not every verb is known, so one that `is_common` only has to be no description.
+    pub fn fits(&self, sentence: &Sentence, is_common: bool, toolchain: &Toolchain) -> bool {
         let document = parse::document(&Source::from_text(&format!("- {}", self.text)), &[]);
         let [instruction] = &document.instructions[..] else { return false };
         let origin =
@@ -40,7 +40,7 @@ impl Wording {
         let commands = document.mentions.commands.iter().map(|command| &command.words[0]);
         let paths = document.mentions.paths.iter().map(|mention| &mention.path);
         (document.cues.iter().any(|cue| cue.kind == CueKind::Order)
-            || is_shared && !self.describes())
+            || is_common && !self.describes())
             && !instruction.inlines.iter().any(|inline| inline.is_link)
             && !self.text.contains(['@', '<'])
             && names::unusual(instruction, &origin, true).is_empty()

@@ -72,7 +72,11 @@ pub fn pick(job: &Job, picks: &Picks, start: &Path) -> Result<(Vec<ProfiledFile>
     }
     job.with_database(Patience::Wait, |database| {
         refresh::catch_up(job, database, Some(start))?;
-        compare::update(database)?;
+        // An id may be of a rule that was written a moment ago; a starter file rests on counts.
+        match picks.wants_starter() && picks.ids.is_empty() {
+            true => compare::update_if_quick_or_due(database)?,
+            false => compare::update(database)?,
+        }
         let repos = compare::repos(database)?;
         let compares = picks.classes.iter().any(|&class| class != RuleClass::VerySpecific);
         if compares && repos < FEWEST_REPOS_TO_COMPARE {

@@ -29,7 +29,9 @@ impl Sentence {
         let (tokens, language) = tokens(&text);
         let tools = tokens.iter().filter(|token| {
             LANGUAGES.has(&token.term)
-                || memberships(&token.term).iter().any(|member| member.needs == Needs::Nothing)
+                || memberships(&token.term)
+                    .iter()
+                    .any(|member| matches!(member.needs, Needs::Nothing | Needs::TopicOrAlone))
                     && !token.term.contains(' ')
         });
         let terms = tokens.iter().filter_map(|token| match token.class {

@@ -147,7 +147,7 @@ fn a_rule_is_taken_only_where_the_project_has_what_it_is_about() {
 
 #[test]
 fn a_rule_that_many_word_alike_is_taken_unless_it_rests_on_its_context() {
-    let rules = "# T\n\n- Round money half to even.\n- Put handlers in `src/api/`.\n- Seed with `make seed`.\n- Keep these in alphabetical order.\n\nNever:\n- cache exchange rates overnight\n\n## Frontend\n\n- Debounce search boxes.\n";
+    let rules = "# T\n\n- Round money half to even.\n- Put handlers in `src/api/`.\n- Seed with `make seed`.\n- Use nx to run one package.\n- Keep these in alphabetical order.\n\nNever:\n- cache exchange rates overnight\n\n## Frontend\n\n- Debounce search boxes.\n";
     assert_eq!(starter(&among(&[rules; 2])), ["Round money half to even."]);
     assert_eq!(starter(&among(&[rules])), [""; 0]);
 }
@@ -196,7 +196,10 @@ fn the_file_keeps_to_the_language_of_most_rules() {
 
 #[test]
 fn rarer_rules_are_distinctive_and_a_named_rule_is_not_said_twice() {
-    let mut files = vec!["- Never commit secrets.\n- Keep functions small and focused.\n"; 2];
+    let mut files = vec![
+        "- Never commit secrets.\n- Keep functions small and focused.\n- Always cache the price index.\n";
+        2
+    ];
     files.resize(11, "- Validate all external input.\n");
     let sandbox = fleet(&files);
     let picked = |more: &[&str]| {
