@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::SystemTime;
 
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -90,17 +91,23 @@ pub(crate) fn analyse_project(
     let is_for_store = view.user && !overrides.is_one_off;
     let audience = if is_for_store { Audience::Store } else { job.audience_of(view) };
     let audience = if overrides.is_public { Audience::Public } else { audience };
-    let idle = lock(&job.databases).pop();
+    let (idle, is_gathered) = (lock(&job.databases).pop(), AtomicBool::new(false));
     // Compiling the rules takes about as long as reading a project, so both happen at once.
     let (snapshot, database) = std::thread::scope(|scope| {
         let compiling = idle.is_none().then(|| {
             scope.spawn(|| {
                 parse::warm_up();
-                with_rules()
+                let database = Database::for_rules()?;
+                rules::prepare(&database, rules::catalogue(), || {
+                    is_gathered.load(Ordering::Relaxed)
+                })
+                .map(|()| database)
             })
         });
         let snapshot = gather(project, view, &policy, audience, overrides);
-        (snapshot, idle.map(Ok).or_else(|| compiling?.join().ok()).unwrap_or_else(with_rules))
+        is_gathered.store(true, Ordering::Relaxed);
+        let database = idle.map(Ok).or_else(|| compiling?.join().ok());
+        (snapshot, database.unwrap_or_else(Database::for_rules))
     });
     if let (Some(answers), Ok(location)) = (project.answers.take_news(), job.location()) {
         location.keep_answers(project.workspace.root(), &answers);
@@ -164,16 +171,6 @@ pub(crate) fn gather(
     privacy::withhold_files(&mut surveys, &private, audience);
     surveys.iter_mut().for_each(|survey| survey.retain(|level| view.shows(level)));
     project.gather(surveys, private, &overrides.focus)
-}
-
-fn with_rules() -> Result<Database> {
-    let database = Database::for_rules()?;
-    // A rule for other agents is compiled only if a project turns out to have them.
-    rules::catalogue()
-        .iter()
-        .filter(|rule| rule.agents.iter().all(|&agent| agent == crate::model::Agent::Claude))
-        .try_for_each(|rule| rules::prepare(&database, rule))?;
-    Ok(database)
 }
 
 /// Puts the findings in order, root causes first, drops repeats, and adds their source lines.

@@ -35,6 +35,8 @@ pub struct Job {
     /// In-memory databases with every rule compiled, kept from one job to the next.
     pub databases: Arc<Mutex<Vec<Database>>>,
     store: Option<Location>,
+    /// The store between two uses, if it stays open.
+    open_store: Option<Arc<Mutex<Option<Database>>>>,
     problems: Arc<Mutex<BTreeSet<Problem>>>,
 }
 
@@ -148,6 +150,7 @@ impl Whyrule {
             flags: self.flags.clone(),
             databases: Arc::clone(&self.databases),
             store: self.store.clone(),
+            open_store: None,
             problems: Arc::default(),
         }
     }

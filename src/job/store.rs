@@ -1,6 +1,9 @@
 //! Opens the store for a job, and recovers it if it is damaged.
 
+use std::sync::Arc;
+
 use super::Job;
+use crate::files::lock;
 use crate::model::{Error, Problem, Result};
 use crate::store::{self, Database, Location, Patience};
 use crate::text::counted;
@@ -17,6 +20,28 @@ impl Job {
         Problem { path, message: message.into() }
     }
 
+    /// The same job, but opening the store only once. Nobody can recover the store until it ends.
+    pub fn keeping_store_open(&self) -> Self {
+        Self { open_store: Some(Arc::default()), ..self.clone() }
+    }
+
+    fn use_store<T>(
+        &self,
+        patience: Patience,
+        work: impl FnOnce(&mut Database) -> Result<T>,
+    ) -> Result<T> {
+        let location = self.location()?;
+        let mut database = match self.open_store.as_ref().and_then(|open| lock(open).take()) {
+            Some(database) => location.with_patience(database, patience)?,
+            None => location.open(patience)?,
+        };
+        let result = work(&mut database);
+        if let Some(open) = &self.open_store {
+            *lock(open) = result.is_ok().then_some(database);
+        }
+        result
+    }
+
     /// Runs `work` on the store, and again on a new one if that turns out to be damaged.
     pub fn with_database<T>(
         &self,
@@ -24,7 +49,7 @@ impl Job {
         work: impl Fn(&mut Database) -> Result<T>,
     ) -> Result<T> {
         let location = self.location()?;
-        let attempt = || work(&mut location.open(patience)?);
+        let attempt = || self.use_store(patience, &work);
         let result = match attempt() {
             Err(error) if store::is_damage(&error) => {
                 self.recover(location, patience)?;
@@ -56,7 +81,7 @@ impl Job {
     /// Runs `work` on the store if there is one and it is free. History only adds to an answer,
     /// so no answer waits or fails for it.
     pub fn if_stored<T>(&self, work: impl FnOnce(&Database) -> Result<T>) -> Option<T> {
-        let location = self.store.as_ref().filter(|location| location.file().is_file())?;
-        work(&location.open(Patience::None).ok()?).ok()
+        self.store.as_ref().filter(|location| location.file().is_file())?;
+        self.use_store(Patience::None, |database| work(database)).ok()
     }
 }

@@ -12,7 +12,7 @@ use tantivy::{Index, IndexSettings, IndexWriter, TantivyDocument, Term};
 
 use crate::model::{Error, Result};
 use crate::store::{Database, Item};
-use crate::text::words::{Form, Stems, each_word};
+use crate::text::words::{Stems, each_word, is_cjk};
 
 const WRITER_MEMORY: usize = 48 * 1024 * 1024;
 const IN_MEMORY_TABLE: usize = 3 * 1024 * 1024;
@@ -166,7 +166,7 @@ impl Documents {
         self.words_of_text.clear();
         let mut contexts = [(String::new(), String::new()), (String::new(), String::new())];
         let documents = items.into_iter().map(|item| {
-            let mut document = TantivyDocument::new();
+            let mut document = TantivyDocument::with_capacity(2 * item.text.len() + 128);
             document.add_text(BODY, self.stems(&item.text));
             for ((last, stems), context) in contexts.iter_mut().zip([item.heading, item.lead_in]) {
                 if *last != context {
@@ -185,11 +185,10 @@ impl Documents {
 
     fn stems(&mut self, text: &str) -> String {
         let mut stems = String::with_capacity(text.len());
-        each_word(text, |word, form| {
+        each_word(text, |word, _| {
             stems.extend([self.stems.of(word), " "]);
-            let is_spelt = form != Form::Character
-                && word.len() >= 3
-                && !word.contains(|c: char| c.is_ascii_digit());
+            // Thousands of different first characters would make each search for a near word slow.
+            let is_spelt = word.len() >= 3 && !word.contains(|c| is_cjk(c) || c.is_ascii_digit());
             if is_spelt && !self.words_of_text.contains(word) {
                 self.words_of_text.insert(word.into());
                 self.new_words.extend([word, " "]);

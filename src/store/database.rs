@@ -30,9 +30,8 @@ pub struct Database {
 impl Database {
     /// An empty database in memory, without the tables that only the store needs.
     pub fn in_memory() -> Result<Self> {
-        let connection = Connection::open_in_memory()?;
+        let connection = schema::for_checks()?;
         connection.execute_batch("PRAGMA foreign_keys = OFF; PRAGMA temp_store = MEMORY")?;
-        schema::create_for_checks(&connection)?;
         Ok(Self::new(connection))
     }
 

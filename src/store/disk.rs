@@ -87,14 +87,21 @@ impl Location {
             let _ = connection.pragma_update(None, "journal_mode", "DELETE");
         }
         connection.execute_batch("PRAGMA synchronous = NORMAL; PRAGMA foreign_keys = ON")?;
+        let database = Database { _in_use: in_use, ..Database::new(connection) };
+        self.with_patience(database, patience)
+    }
+
+    /// The open store, for a caller with this `patience`.
+    pub fn with_patience(&self, database: Database, patience: Patience) -> Result<Database> {
+        database.connection.busy_timeout(patience.time())?;
         // Folding the journal back takes three syncs. A caller in a hurry leaves a short one to the next.
         let is_short =
             || fs::metadata(self.beside("-wal")).is_ok_and(|journal| journal.len() < SHORT_JOURNAL);
-        connection.set_db_config(
+        database.connection.set_db_config(
             DbConfig::SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE,
             patience == Patience::None && is_short(),
         )?;
-        Ok(Database { _in_use: in_use, ..Database::new(connection) })
+        Ok(database)
     }
 
     /// Makes an empty database a store.

@@ -14,7 +14,7 @@ use crate::model::{
 };
 
 /// One instruction of one text, wherever that text is.
-#[derive(Debug, Clone, serde::Deserialize)]
+#[derive(Debug, Clone)]
 pub struct Item {
     pub text_id: i64,
     pub ordinal: u32,
@@ -109,14 +109,19 @@ impl Database {
     }
 
     pub fn items(&self, text_id: i64) -> Result<Vec<Item>> {
-        let sql =
-            "SELECT text_id, ordinal, kind, text, heading, lead_in FROM item WHERE text_id = ?1";
-        self.rows(sql, [text_id], by_name)
+        self.items_among(text_id, 0..=u32::MAX)
     }
 
     pub fn item(&self, text_id: i64, ordinal: u32) -> Result<Option<Item>> {
-        let sql = "SELECT text_id, ordinal, kind, text, heading, lead_in FROM item WHERE text_id = ?1 AND ordinal = ?2";
-        Ok(self.rows(sql, params![text_id, ordinal], by_name)?.pop())
+        Ok(self.items_among(text_id, ordinal..=ordinal)?.pop())
+    }
+
+    fn items_among(&self, text_id: i64, ordinals: RangeInclusive<u32>) -> Result<Vec<Item>> {
+        let sql = "SELECT ordinal, text, heading, lead_in, kind FROM item WHERE text_id = ?1 AND ordinal BETWEEN ?2 AND ?3";
+        self.rows(sql, (text_id, ordinals.start(), ordinals.end()), |row| {
+            let (ordinal, text, heading, lead_in) = row.try_into()?;
+            Ok(Item { text_id, ordinal, kind: spelt(row, 4)?, text, heading, lead_in })
+        })
     }
 
     /// The instructions of one text that have these `ordinals`, in order, with their claims and cues.

@@ -1,7 +1,8 @@
 //! The migrations, and the documentation of the views that they carry.
 
 use include_dir::{Dir, include_dir};
-use rusqlite::{Connection, TransactionBehavior};
+use rusqlite::backup::Backup;
+use rusqlite::{Connection, MAIN_DB, TransactionBehavior};
 
 use crate::model::{Result, ViewDoc};
 
@@ -18,12 +19,13 @@ pub fn latest_version() -> i64 {
     MIGRATIONS.files().count() as i64
 }
 
-/// Creates all but the migrations that open with "Store only", since every check pays for each table.
-pub fn create_for_checks(connection: &Connection) -> Result<()> {
-    let transaction = connection.unchecked_transaction()?;
-    let mut needed = scripts().into_iter().filter(|script| !script.starts_with("-- Store only"));
-    needed.try_for_each(|script| transaction.execute_batch(script))?;
-    Ok(transaction.commit()?)
+/// A database in memory with the part of the schema that checks use, which `build.rs` has made.
+pub fn for_checks() -> Result<Connection> {
+    let (mut image, mut copy) = (Connection::open_in_memory()?, Connection::open_in_memory()?);
+    image.deserialize_bytes(MAIN_DB, include_bytes!(concat!(env!("OUT_DIR"), "/checks.db")))?;
+    // A deserialized database cannot outgrow 1 GiB, and is slower to write to.
+    Backup::new(&image, &mut copy)?.step(-1)?;
+    Ok(copy)
 }
 
 /// Runs the migrations up to `version` that have not run yet, all of them or none.

@@ -51,7 +51,7 @@ pub fn why(job: &Job, text: &str, view: &View, options: &WhyOptions) -> Result<A
     // The catalogue takes about as long to read as the store to open, so both happen at once.
     static WARMING_UP: Once = Once::new();
     WARMING_UP.call_once(|| drop(thread::Builder::new().spawn(kinds::warm_up)));
-    let site = job.site(&view.start)?;
+    let (site, job) = (job.site(&view.start)?, &job.keeping_store_open());
     let of_line = recall::of_line(job, text, &view.start)?;
     let mut answer = of_line.map_or_else(|| search(job, text, &site, view, options), Ok)?;
     reads::apply(job, &site, &options.reads, &mut answer)?;

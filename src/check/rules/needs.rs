@@ -8,12 +8,22 @@ use std::sync::Mutex;
 use super::rule::Rule;
 use super::run::run;
 use crate::files::lock;
-use crate::model::{Finding, Result};
+use crate::model::{Agent, Finding, Result};
 use crate::store::Database;
 
-/// Compiles what is certain to be run of `rule`.
-pub fn prepare(database: &Database, rule: &Rule) -> Result<()> {
-    database.connection().prepare_cached(probe(database, rule).as_ref().unwrap_or(&rule.sql))?;
+/// The rules that take long to compile and have rows to start from in most projects, commonest first.
+const USUALLY_RUN: &str =
+    "ENFORCE004 CONFLICT005 CONFLICT001 CONFLICT002 CONFLICT004 LOAD003 LOAD013";
+
+/// Compiles what is certain to be run, and then what is likely to be, until `is_late`.
+pub fn prepare(database: &Database, rules: &[Rule], is_late: impl Fn() -> bool) -> Result<()> {
+    // A rule for other agents is compiled only if a project turns out to have them.
+    let usual = rules.iter().filter(|rule| rule.agents.iter().all(|&it| it == Agent::Claude));
+    let certain = usual.map(|rule| probe(database, rule).unwrap_or_else(|| rule.sql.clone()));
+    let likely = USUALLY_RUN.split(' ').filter_map(|id| rules.iter().find(|rule| rule.id == id));
+    for sql in certain.chain(likely.map(|rule| rule.sql.clone())).take_while(|_| !is_late()) {
+        database.connection().prepare_cached(&sql)?;
+    }
     Ok(())
 }
 

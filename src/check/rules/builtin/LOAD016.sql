@@ -32,8 +32,8 @@ WITH judged AS (
         WHEN NOT f.is_read THEN 'trust' END AS fault
     FROM settings s JOIN settings_files f USING (repo, agent, path) JOIN agents a USING (repo, agent)
     WHERE (s.agent IN ('codex', 'gemini', 'opencode') OR s.key IN ('near_miss', 'autoMemoryDirectory'))
-      -- The old key is often kept beside the new one, for older versions.
       AND NOT (s.key = 'contextFileName' AND (s.value = 'GEMINI.md' OR EXISTS (
+          -- The old key is often kept beside the new one, for older versions.
           SELECT 1 FROM settings n WHERE n.path = s.path AND n.key = 'context.fileName')))
 )
 SELECT path, min(line) AS line, iif(fault = 'trust', 'note', 'warning') AS severity,
