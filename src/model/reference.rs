@@ -191,8 +191,8 @@ pub struct Departure {
     pub usage: Option<Usage>,
     /// Whether the same change wrote a line about it, which is then meant to name what is gone.
     pub noted: bool,
-    /// A digest of each word of the lines that mentioned it just before.
-    pub wording: Vec<u64>,
+    /// For each line that mentioned it before, a digest of each word.
+    pub wording: Vec<Vec<u64>>,
 }
 
 /// A commit leaves out its empty fields, which only a format with names can read back.

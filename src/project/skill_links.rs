@@ -163,7 +163,9 @@ fn attached(
                 Role::Skill => format!("@${{CLAUDE_SKILL_DIR}}/{}", path.trim_start_matches("./")),
                 _ => format!("@{}", workspace.name(&beside)),
             });
+        // A command for any project attaches each manifest that one may have.
         let is_own = !path.starts_with(['~', '/'])
+            && path != "requirements.txt"
             && !workspace.is_ignored(&workspace.start().join(path), false);
         let is_example = || {
             let item = document.ordinals_in(&(0..body + at + 1)).next_back();

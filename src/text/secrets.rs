@@ -369,6 +369,7 @@ fn value_at(text: &str, at: usize, words: Words) -> Option<Secret> {
         kind: UNKNOWN_KIND,
         // A short value must switch more often than `TestPass123!` does.
         certain: !is_code
+            && !word.contains("...")
             && head.len() >= 12
             && if head.len() < 16 { switches_often(head, 2) } else { looks_random(head) },
     }))

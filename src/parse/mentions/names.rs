@@ -115,6 +115,7 @@ pub fn is_placeholder(path: &str) -> bool {
             || words.windows(2).any(|pair| {
                 pair[1] == "name"
                     && is_among(&pair[0], "entity feature component module model resource")
+                    || pair[0] == "path" && pair[1] == "to"
                     || pair[1] == "case" && is_among(&pair[0], "snake camel pascal kebab")
             })
             || matches!(&words[..], [first, _, ..] if is_among(first, "new snake camel pascal kebab"))

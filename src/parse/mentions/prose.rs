@@ -8,6 +8,21 @@ use super::wording::{Cues, Wording};
 use super::{fences, names};
 use crate::model::{Cue, Inline, Instruction, Kind, Markup, Mention, Shape, Stance};
 
+/// How far from a mention the marks of a quotation are looked for.
+const LONGEST_QUOTE: usize = 120;
+
+/// Whether `offset` lies in a quoted sentence, which shows what to write or what somebody says.
+fn is_quoted(text: &str, offset: usize) -> bool {
+    let (before, after) = text.as_bytes().split_at(offset.min(text.len()));
+    let near = &before[before.len().saturating_sub(LONGEST_QUOTE)..];
+    let opens = memchr::memrchr(b'"', near).is_some_and(|at| {
+        near[..at].ends_with(b" ")
+            && near.get(at + 1).is_some_and(u8::is_ascii_alphabetic)
+            && !near[at..].contains(&b'`')
+    });
+    opens && after.iter().take(LONGEST_QUOTE).any(|&byte| byte == b'"')
+}
+
 impl Finder<'_> {
     pub(super) fn prose(&mut self, item: &Instruction, ordinal: u32) {
         // Most spans are names in code, for which the words around them need not be read.
@@ -38,9 +53,12 @@ impl Finder<'_> {
             let start = offset(inline);
             let line = self.source.lines.number_at(inline.span.start);
             let mut at = context.mention((ordinal, line), &inline.text, Markup::Span);
+            let is_sample = is_quoted(&self.source.text[item.span.clone()], start);
             if inline.is_link {
                 link_end = inline.span.end;
-                self.link(inline, at, wording.at(start));
+                if !is_sample {
+                    self.link(inline, at, wording.at(start));
+                }
                 continue;
             }
             let is_first = wording.opens_with(start);
@@ -51,7 +69,8 @@ impl Finder<'_> {
             } else {
                 about(&inline.text, context.cues)
             };
-            let cues = own | inherited;
+            let sample = if is_sample { Cues::of(Cue::Example).weak() } else { Cues::default() };
+            let cues = own | inherited | sample;
             let beside = folders.iter().filter(|(at, _)| {
                 *at != start
                     && wording.in_one_sentence(*at, start)

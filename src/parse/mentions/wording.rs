@@ -145,9 +145,10 @@ fn names_repository(before: &str, word: &str, after: &str) -> bool {
     }
     let mut earlier = before.split_whitespace().rev();
     let (name, article) = (earlier.next().unwrap_or_default(), earlier.next());
-    let is_own = is_among(name, "whole entire same git current main root local mono full")
+    let is_own = is_among(name, "this our whole entire same git current main root local mono full")
         || after.starts_with(" root");
-    let is_named = word == "repo" && (article == Some("the") || name.ends_with('`'));
+    let is_named =
+        word == "repo" && (article == Some("the") || name.ends_with('`') || after.starts_with(':'));
     !is_own
         && before.ends_with(' ')
         && (is_named || name.trim_end_matches(['/', '`']).contains('/'))

@@ -18,7 +18,7 @@ static ELSEWHERE: WordList = WordList::new(
      upgraded upgrading bump bumped changelog history recent planned future roadmap example examples \
      e.g alternative alternatives if when unless",
 );
-const DENIALS: &str = "not no never don't avoid without instead than like";
+const DENIALS: &str = "not no never don't avoid without instead than like pas nicht kein não sin";
 /// These say that a sentence or a section tells what the project is made of.
 const MADE_OF: &str = "require requires required requirement requirements prerequisites prerequisite \
                        needs minimum msrv stack technologies technology dependencies runtime language \
@@ -27,7 +27,7 @@ const MADE_OF: &str = "require requires required requirement requirements prereq
 /// After a version, these show that the sentence is about what that version can do.
 const FEATURES: &str = "syntax style feature features typing type constructor has adds changed changes \
                         requires does doesn't uses ships lacks needs removes makes defaults only \
-                        compat compatibility compatible support users projects api apis";
+                        compat compatibility compatible support users projects compiler";
 /// What has a width or an indent of its own, whatever the formatter says of code.
 const NOT_CODE: &str = "commit commits subject title body message messages pr markdown md docs \
                         documentation docstring docstrings comment comments prose output terminal help \
@@ -238,7 +238,7 @@ impl Sentence<'_> {
         let opens = self.is_at(at + 1, "+") && after[0].start == number.end;
         let next = at + 1 + usize::from(opens);
         let goes_on = self.words.get(at + 2).is_some_and(|other| other.is_number);
-        let is_one_of_several = self.is_at(at + 1, "/ or and →") && goes_on;
+        let is_one_of_several = self.is_at(at + 1, "/ or and → vs") && goes_on;
         let is_count = number.text.split('.').next().is_some_and(|major| major.len() > 2)
             || self.is_at(next, "% s ms kb mb files tests lines times steps packages crates");
         let before = &self.words[..first];
@@ -255,6 +255,7 @@ impl Sentence<'_> {
             || is_count
             || is_condition
             || self.is_at(next, FEATURES)
+            || any(&after[..after.len().min(2)], "api apis") && !self.is_at(next, ", | - (")
             || !is_declared
         {
             return None;

@@ -30,6 +30,35 @@ fn what_is_meant_is_left_alone_and_its_twin_is_not() {
             "- Never commit.",
         ),
         ("ENFORCE002", "a.md", "CLAUDE.md", "- The mirror is frozen: no pushes.", "- Never push."),
+        ("ENFORCE002", "a.md", "CLAUDE.md", "- `.env` — never commit", "- Never commit."),
+        (
+            "SAFE001",
+            "a.md",
+            "CLAUDE.md",
+            "password=AgBi7k2Rq9Zx4Lm1Tv8...",
+            "password=AgBi7k2Rq9Zx4Lm1Tv8",
+        ),
+        (
+            "SKILL004",
+            ".agents/skills/a/SKILL.md",
+            "AGENTS.md",
+            "See `.agents/skills/a/SKILL.md`.",
+            "Be kind.",
+        ),
+        (
+            "ENFORCE004",
+            "src/a.ts",
+            "CLAUDE.md",
+            "Write \"See `src/b.ts` for it\".",
+            "See `src/b.ts` for it.",
+        ),
+        (
+            "ENFORCE004",
+            "a.md",
+            SKILL,
+            "Add \"Apply [fixes](fixes.md)\".",
+            "Apply [fixes](fixes.md).",
+        ),
     ] {
         let sandbox = Sandbox::with(&[(fixed, "Indent with tabs.\n")]);
         for (text, findings) in [(meant, 0), (lost, 1)] {

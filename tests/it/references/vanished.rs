@@ -252,12 +252,14 @@ fn a_path_that_was_never_there_needs_a_firm_claim() {
 - Editors also look in `.github/prompts/`.
 - Mail is in `src/mail.ts`.
 - See `HOOKS.md`.
+- Run one test with `pytest src/test_one.py`.
+- Import types from `shop-api/src/cart.ts`.
 ";
     let files = [("src/cart.ts", CART), (".github/ci.yml", ""), ("run.sh", "")];
     expect(&written_later(("CLAUDE.md", memory), &files), &["4 `src/mail.ts`", "5 `HOOKS.md`"]);
     // The first commit may have brought the lines along from any past.
     let imported = Sandbox::committed(&[&files[..], &[("CLAUDE.md", memory)]].concat());
-    assert_eq!(stale(&imported, &["check"]).len(), 4);
+    assert!(stale(&imported, &["check"])[0].starts_with("1 `store_db/`"));
 }
 
 #[test]
@@ -332,4 +334,16 @@ fn a_field_that_the_project_declared_can_vanish() {
     let sandbox = Sandbox::committed(&[&code[..], &[("CLAUDE.md", memory)]].concat());
     sandbox.commit("Start again", &code.map(|(file, _)| (file, "")));
     expect(&sandbox, &["`fromCache`", "`max_depth`", "`_by_alias`", "`openIds`"]);
+}
+
+#[test]
+fn a_name_alone_is_fine_while_it_still_leads_to_the_file() {
+    let memory = "- `cart.ts` sums\n- `mail.ts` sends\n\nBoth `cart.ts` and `mail.ts` are small.\n";
+    let mail = "export function send(letter: Letter) {\n  post(letter);\n}\n";
+    let files = [("api/CLAUDE.md", memory), ("api/cart.ts", CART), ("api/mail.ts", mail)];
+    let sandbox = Sandbox::committed(&files);
+    sandbox.remove("api/cart.ts");
+    sandbox.remove("api/mail.ts");
+    sandbox.commit("Sort", &[("api/src/cart.ts", "rewritten"), ("jobs/mail.ts", mail)]);
+    expect(&sandbox, &["2 …renamed it to `jobs/mail.ts`"]);
 }

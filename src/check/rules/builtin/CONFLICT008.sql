@@ -20,3 +20,5 @@ SELECT path, line, written AS subject, removed_by,
        format('`%s` is no longer a dependency; it was in %s (%s)', written, place, story) AS message
 FROM vanished
 WHERE kind = 'library' AND arrives AND cue IS NULL AND NOT noted
+  -- Whoever wrote of it again after it left knows where it comes from now.
+  AND (file_id, written) NOT IN (SELECT file_id, written FROM vanished_mention WHERE kind = 'library' AND noted)

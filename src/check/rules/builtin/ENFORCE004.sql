@@ -37,14 +37,21 @@ unexcused AS (
     SELECT * FROM absent
     WHERE vouched OR NOT artifact AND markup <> 'prose'
       -- Most stale paths were there once. One that never was is more often made at run time, another project's or an example.
-      AND (NOT never_there OR markup <> 'span' OR CASE shape
-          WHEN 'file' THEN (anchored OR moved OR usual_top) AND (mentioned NOT LIKE '.%' OR moved OR stance = 'stated' OR mentioned LIKE '.github/%')
-                           AND (NOT is_task OR stance = 'listed' OR neighbours_found > 1)
-          WHEN 'folder' THEN (anchored OR usual_top) AND mentioned NOT LIKE '.%' AND (stance IN ('stated', 'listed') OR moved OR neighbours_found > 2)
-          WHEN 'file_name' THEN stance = 'listed' AND neighbours_found > 0 AND (native AND written NOT GLOB '*.*.*' OR anchored OR resolution = 'displaced')
-                                OR stance = 'stated' AND (native OR written GLOB '[A-Z][A-Z]*.md')
-          WHEN 'folder_name' THEN stance = 'listed' AND neighbours_found > 2 + neighbours_missing
-          ELSE true
+      AND (NOT never_there OR CASE
+          WHEN markup = 'link' THEN true
+          -- "Run one test" is shown with a made-up one.
+          WHEN markup = 'argument' THEN shape <> 'file' OR mentioned NOT LIKE '%test%' OR suggestion IS NOT NULL
+          WHEN markup IN ('tree', 'fence') THEN neighbours_found >= max(6, 3 * neighbours_missing) OR neighbours_missing >= 10
+          WHEN shape = 'file' THEN
+              iif(mentioned LIKE '.%' AND mentioned NOT LIKE '.github/%', moved OR stance = 'stated', anchored OR usual_top AND stance = 'stated')
+              AND (NOT is_task OR stance = 'listed' OR neighbours_found > 1)
+          WHEN shape = 'folder' THEN
+              (anchored OR usual_top) AND mentioned NOT LIKE '.%'
+              AND (stance IN ('stated', 'listed') OR moved AND NOT is_task OR neighbours_found > 2)
+          WHEN shape = 'file_name' THEN
+              stance = 'listed' AND neighbours_found > 0 AND (native AND written NOT GLOB '*.*.*' OR anchored OR resolution = 'displaced')
+              OR stance = 'stated' AND (native AND written NOT LIKE '%.js' OR written GLOB '[A-Z][A-Z]*.md')
+          ELSE shape = 'slug'
       END)
       -- A list of which nothing exists describes some other project.
       AND (anchor IS NOT 'nothing' OR moved OR neighbours_found > 0 OR neighbours_missing < 4)

@@ -24,6 +24,8 @@ SELECT path, line, written AS subject, removed_by,
        'Write `' || successor || '` in its place, or drop the instruction.' AS fix
 FROM vanished v
 WHERE kind IN ('name', 'member') AND arrives AND cue IS NULL AND NOT noted
+  -- Any program may be meant by these.
+  AND written NOT IN ('--verbose', '--debug', '--quiet', '--force', '--json', '--output', '--config', '--watch', '--version', '--help')
   -- A field or a string may be a library's, but a dotted key in quotes is the project's own setting.
   AND (usage = 'defined' OR markup = 'span' AND usage = 'quoted' AND written GLOB '*.*')
   AND (kind = 'name' OR NOT EXISTS (

@@ -20,6 +20,8 @@ WITH miss AS (
     SELECT l.*, l.detail IN (SELECT name FROM files) AS is_taken
     FROM loads l JOIN files f USING (file_id)
     WHERE l.agent = 'claude' AND l.cause = 'misnamed' AND coalesce(f.instructions, 1) > 0
+      -- A page of a manual about agents.
+      AND l.name NOT IN ('docs/agents.md', 'docs/claude.md', 'doc/agents.md', 'doc/claude.md')
       AND NOT EXISTS (SELECT 1 FROM loads o WHERE o.text_id = l.text_id AND o.agent = l.agent AND o.arrival <> 'never')
       -- A file that another sends the model to is read, and one that only points to the right name need not be.
       AND NOT EXISTS (SELECT 1 FROM arrivals p WHERE p.agent = 'claude' AND p.arrival = 'launch' AND instr(p.text, '`' || l.name || '`'))

@@ -14,7 +14,7 @@ pub use answers::Answers;
 use answers::{About, Past, Question};
 use versions::word_digests;
 
-use super::tree::{Tree, Walk, join, split, upwards};
+use super::tree::{Tree, Walk, is_under, join, split, upwards};
 use crate::files::with_slashes;
 use crate::model::{
     Anchor, CommandReference, Content, Cue, Departure, Doubt, Markup, Mention, Need, PathReference,
@@ -212,8 +212,9 @@ fn respelt(file: &str, at: &Mention, old: &str, loss: &Departure) -> Option<Stri
 /// A line that was written after the `loss` means something else by its words, or speaks of the past.
 fn is_reworded(source: &Source, line: u32, loss: &Departure) -> bool {
     let words = word_digests(source.line(line).unwrap_or_default());
-    let kept = words.iter().filter(|word| loss.wording.contains(word)).count();
-    loss.commit.is_some() && 2 * kept < words.len()
+    let is_like =
+        |old: &Vec<u64>| 2 * words.iter().filter(|it| old.contains(it)).count() >= words.len();
+    loss.commit.is_some() && !loss.wording.iter().any(is_like)
 }
 
 /// Whether a path that git no longer tracks may be there all the same.
@@ -231,11 +232,12 @@ fn lost_path(
         return None;
     }
     let (mention, found) = (&path.mention, &mut path.found);
-    // A name alone still leads a reader to the file, unless it is listed as part of its old folder.
+    // A name alone still leads a reader to the file, unless it is listed in a folder that it has left.
+    let (folder, name) = split(&loss.place);
     let is_findable = found.resolution != Resolution::Missing
-        && loss.successor.as_ref() == Some(&found.target)
-        && mention.stance != Some(Stance::Listed)
-        && matches!(mention.shape, Shape::FileName | Shape::FolderName);
+        && matches!(mention.shape, Shape::FileName | Shape::FolderName)
+        && loss.successor.as_ref().is_none_or(|new| split(new).1 == name)
+        && (mention.stance != Some(Stance::Listed) || is_under(&found.target, folder));
     if !is_findable && !loss.noted {
         found.target = loss.place.clone();
         if found.resolution != Resolution::Missing {

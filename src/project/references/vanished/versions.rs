@@ -110,13 +110,13 @@ impl<'a> Versions<'a> {
         Departure { commit, place, successor: None, usage: None, noted, wording }
     }
 
-    /// The words of the lines of `file` that have `words`.
-    pub fn wording(&self, age: Age, file: &str, words: &str) -> Vec<u64> {
+    /// The words of each line of `file` that has `words`.
+    pub fn wording(&self, age: Age, file: &str, words: &str) -> Vec<Vec<u64>> {
         let text = self.text(age, file).unwrap_or_default();
         text.lines()
             .filter(|line| line.contains(words))
             .take(MOST_LINES)
-            .flat_map(word_digests)
+            .map(word_digests)
             .collect()
     }
 }
