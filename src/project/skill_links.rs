@@ -4,6 +4,7 @@ use std::path::Path;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::references::SHORT_HISTORY;
 use crate::agents::is_built_in;
 use crate::files::Workspace;
 use crate::model::{
@@ -15,8 +16,6 @@ use crate::parse::skill_text::{Header, attachments};
 use crate::text::closest;
 
 const MOST_LINKS_OF_A_FILE: usize = 200;
-/// Fewer commits than this say nothing of what a project used to have.
-const SHORT_HISTORY: usize = 10;
 /// History is sampled 1, 2, 4 and so on commits back.
 const DOUBLINGS: u32 = 10;
 

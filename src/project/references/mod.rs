@@ -15,8 +15,8 @@ use manifests::Manifests;
 use paths::{Paths, Query};
 use rustc_hash::{FxHashMap, FxHashSet};
 use tree::{Tree, split, upwards};
-pub use vanished::Answers;
 use vanished::Resolved;
+pub use vanished::{Answers, SHORT_HISTORY};
 
 use crate::files::{Workspace, with_slashes};
 use crate::model::{

@@ -49,8 +49,8 @@ fn what_is_meant_is_left_alone_and_its_twin_is_not() {
             "ENFORCE004",
             "src/a.ts",
             "CLAUDE.md",
-            "Write \"See `src/b.ts` for it\".",
-            "See `src/b.ts` for it.",
+            "Write \"See `src/mail.ts` for it\".",
+            "See `src/mail.ts` for it.",
         ),
         (
             "ENFORCE004",

@@ -47,7 +47,7 @@ unexcused AS (
               AND (NOT is_task OR stance = 'listed' OR neighbours_found > 1)
           WHEN shape = 'folder' THEN
               (anchored OR usual_top) AND mentioned NOT LIKE '.%'
-              AND (stance IN ('stated', 'listed') OR moved AND NOT is_task OR neighbours_found > 2)
+              AND (stance IN ('stated', 'listed') OR (moved OR anchor = 'ancestor') AND NOT is_task OR neighbours_found > 2)
           WHEN shape = 'file_name' THEN
               stance = 'listed' AND neighbours_found > 0 AND (native AND written NOT GLOB '*.*.*' OR anchored OR resolution = 'displaced')
               OR stance = 'stated' AND (native AND written NOT LIKE '%.js' OR written GLOB '[A-Z][A-Z]*.md')

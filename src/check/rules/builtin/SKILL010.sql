@@ -6,7 +6,8 @@
 --   the skills under its `skills` key that are not there.
 -- fix: Correct the name, or add the skill to the project.
 -- limits: Reads only a name in a code span, as in "use the `deploy` skill", and only in a project that has skills or subagents
---   of its own. A plugin's name, an example and a name that any file or folder of the project has are left alone.
+--   of its own. A plugin's name, an example and a name that any file or folder of the project has are left alone. So is a
+--   name that is near none of the project's, and that its history never had.
 -- evidence: Recording subagent/preload, and the project's own files.
 -- before CLAUDE.md:
 --   Use the `deploy-site` skill for each release.

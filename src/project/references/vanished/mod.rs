@@ -12,6 +12,7 @@ use std::path::Path;
 
 pub use answers::Answers;
 use answers::{About, Past, Question};
+pub use versions::SHORT_HISTORY;
 use versions::word_digests;
 
 use super::tree::{Tree, Walk, is_under, join, split, upwards};

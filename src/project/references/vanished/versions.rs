@@ -15,6 +15,9 @@ pub const MOST_MOVES: usize = 8;
 /// Text is followed to another file only through a commit that changes no more documents.
 const MOST_DOCUMENTS: usize = 40;
 
+/// Fewer commits than this say little of what a project used to have.
+pub const SHORT_HISTORY: Age = 10;
+
 const MOST_LINES: usize = 20;
 
 pub fn word_digests(line: &str) -> Vec<u64> {
@@ -71,9 +74,10 @@ impl<'a> Versions<'a> {
         moves.take(MOST_MOVES).last()
     }
 
-    /// Whether a commit after the first wrote `words`. The first may have brought them along with any past.
+    /// Whether history has seen enough of `words`. The first commit may have brought them along with any past.
     pub fn is_dated(&self, (file, words): (&str, &str)) -> bool {
-        self.written(file, words).is_some_and(|(age, _)| self.timeline.note(age + 1).is_some())
+        self.written(file, words)
+            .is_some_and(|(age, _)| age >= SHORT_HISTORY || self.timeline.note(age + 1).is_some())
     }
 
     /// The oldest version in a row from `newer` on whose `file` has `words`.
