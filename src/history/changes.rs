@@ -58,18 +58,25 @@ pub fn of_commit(git: &Git, per_parent: &[Vec<FileChange>], outlines: &Outlines)
 }
 
 /// A merge has changed only what differs from both parents. Where the parents differ from each
-/// other too, it has just combined their work.
+/// other too, it has just combined their work, and there is one change from each.
 fn merge(first: Vec<Change>, second: Vec<Change>) -> Vec<Change> {
     let key = |change: &Change| (change.trace(), change.kind == ChangeKind::Removed);
     let second: FxHashMap<_, _> = second.iter().map(|change| (key(change), change.old)).collect();
-    let combine = |change: Change| match *second.get(&key(&change))? {
-        old if old == change.old => Some(change),
-        old => {
-            let own = change.old.filter(|_| change.kind != ChangeKind::Extracted);
-            Some(Change { kind: ChangeKind::Merged, old: own.or(old), ..change })
+    let mut changes = Vec::new();
+    for change in first {
+        match second.get(&key(&change)) {
+            None => {}
+            Some(&old) if old == change.old => changes.push(change),
+            Some(&old) => {
+                // The last of them decides which symbol goes on.
+                let own = change.old.filter(|_| change.kind != ChangeKind::Extracted);
+                let merged = |old| Change { kind: ChangeKind::Merged, old, ..change.clone() };
+                changes.extend(own.and(old).map(|old| merged(Some(old))));
+                changes.push(merged(own.or(old)));
+            }
         }
-    };
-    first.into_iter().filter_map(combine).collect()
+    }
+    changes
 }
 
 fn against_parent(git: &Git, files: &[FileChange], outlines: &Outlines) -> Vec<Change> {

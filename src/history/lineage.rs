@@ -40,7 +40,12 @@ pub struct Lineage {
 
 impl Lineage {
     /// Follows `steps`, which are in the order of `commits`, and gives the outcome of each.
-    pub fn follow(commits: &[Commit], steps: &[Step]) -> (Self, Vec<Outcome>) {
+    /// `present` has the state of each symbol in the last commit.
+    pub fn follow(
+        commits: &[Commit],
+        steps: &[Step],
+        present: FxHashSet<i64>,
+    ) -> (Self, Vec<Outcome>) {
         let mut lineage = Self::default();
         let mut outcomes = Vec::with_capacity(steps.len());
         for together in steps.chunk_by(|one, other| one.commit == other.commit) {
@@ -61,6 +66,7 @@ impl Lineage {
             }
         }
         credit_once(commits, steps, &mut outcomes);
+        drop_discarded(steps, present, &mut outcomes);
         (lineage, outcomes)
     }
 
@@ -117,6 +123,31 @@ fn credit_once(commits: &[Commit], steps: &[Step], outcomes: &mut [Outcome]) {
             outcomes[winner].1 = outcomes[earlier].1;
             outcomes[loser].1 = None;
             credited.insert(key, winner);
+        }
+    }
+}
+
+/// A merge that takes one side's text discards the other side's edits, which then make no versions.
+/// They are those that the walk back from the `present` states passes by.
+fn drop_discarded(steps: &[Step], present: FxHashSet<i64>, outcomes: &mut [Outcome]) {
+    let (mut first_steps, mut unbroken) = (FxHashMap::default(), FxHashSet::default());
+    for (index, (step, (symbol, _))) in steps.iter().zip(&*outcomes).enumerate() {
+        first_steps.entry(step.new.state).or_insert(index);
+        unbroken.extend(present.contains(&step.new.state).then_some(*symbol));
+    }
+    let mut reached = present;
+    for (index, (step, (symbol, version))) in steps.iter().zip(outcomes).enumerate().rev() {
+        if step.kind == ChangeKind::Removed || !unbroken.contains(symbol) {
+            continue;
+        }
+        let is_known = |old: &Trace| first_steps.get(&old.state).is_some_and(|&at| at < index);
+        if !reached.contains(&step.new.state) {
+            version.take_if(|kind| *kind == ChangeKind::Edited);
+        } else if let Some(old) = step.old.filter(is_known) {
+            reached.insert(old.state);
+        } else {
+            // Before a version that could not be read, nothing is known to be discarded.
+            unbroken.remove(symbol);
         }
     }
 }

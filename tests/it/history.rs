@@ -146,6 +146,21 @@ fn a_change_belongs_to_its_commit_and_not_to_the_merge() {
 }
 
 #[test]
+fn an_edit_that_a_merge_discards_makes_no_version() {
+    for (strategy, expected) in [("ours", ["Main", "Start"]), ("theirs", ["Side", "Start"])] {
+        let sandbox = Sandbox::committed(&[("a.py", OTHER)]);
+        sandbox.git(&["checkout", "-qb", "side"]);
+        sandbox.commit("Side", &[("a.py", &OTHER.replace('1', "2"))]);
+        sandbox.git(&["checkout", "-q", "main"]);
+        sandbox.commit("Main", &[("a.py", &OTHER.replace('1', "3"))]);
+        sandbox.ingest();
+        sandbox.git(&["merge", "-q", "-X", strategy, "-m", "Merge", "side"]);
+        assert_as_from_nothing(&sandbox);
+        assert_eq!(sandbox.column("SELECT subject FROM versions ORDER BY subject"), expected);
+    }
+}
+
+#[test]
 fn a_cherry_pick_that_is_also_merged_counts_once() {
     let sandbox = Sandbox::committed(&[("a.py", OTHER)]);
     sandbox.git(&["checkout", "-qb", "side"]);

@@ -135,7 +135,9 @@ impl StoredHistory<'_> {
             }
             Ok(())
         })?;
-        let (lineage, outcomes) = Lineage::follow(commits, &steps);
+        let sql = "SELECT state FROM definition WHERE history_id = ?1";
+        let present = database.rows(sql, [self.id], |row| row.get::<_, i64>(0))?;
+        let (lineage, outcomes) = Lineage::follow(commits, &steps, present.into_iter().collect());
         database.writing(|| {
             for ((id, was, made), (symbol, version)) in stored.into_iter().zip(outcomes) {
                 let (symbol, version) = (symbol.to_string(), version.map(ChangeKind::as_str));
