@@ -204,7 +204,7 @@ pub(super) fn named<'tree>(node: Node<'tree>, role: Role, source: &[u8]) -> Opti
         }
         Scope(_) => (text(field("name").or_else(|| type_name(node))?)?, None, node),
         Binding => {
-            let (kind, value) = bound_value(field("value").or_else(|| field("right"))?)?;
+            let (kind, value) = bound_value(field("value").or_else(|| field("right"))?, source)?;
             let target = ["name", "key", "left", "property"].into_iter().find_map(field);
             let name = match target {
                 Some(target) => assigned_name(&text(target)?, value, text)?,
@@ -234,7 +234,10 @@ fn type_name(node: Node) -> Option<Node> {
 }
 
 /// What a JavaScript value is: a function or class, or (with no kind) an object that may have methods.
-fn bound_value(value: Node) -> Option<(Option<SymbolKind>, Node)> {
+fn bound_value<'tree>(
+    value: Node<'tree>,
+    source: &[u8],
+) -> Option<(Option<SymbolKind>, Node<'tree>)> {
     let is_function = |node: &Node| {
         matches!(node.kind(), "arrow_function" | "function_expression" | "generator_function")
     };
@@ -244,6 +247,14 @@ fn bound_value(value: Node) -> Option<(Option<SymbolKind>, Node)> {
         "object" => Some((None, value)),
         // `memo(() => ..)` wraps a function, but `items.map(() => ..)` computes a value.
         "call_expression" if value.child_by_field_name("function")?.kind() == "identifier" => {
+            // Inside a function, such a call nearly always computes a value too.
+            let block = std::iter::successors(Some(value), Node::parent).nth(3);
+            if block.is_some_and(|block| block.kind() == "statement_block")
+                && source.get(value.child_by_field_name("function")?.byte_range())?
+                    != b"useCallback"
+            {
+                return None;
+            }
             let wrapped =
                 value.child_by_field_name("arguments")?.named_child(0).filter(is_function)?;
             Some((Some(Function), wrapped))

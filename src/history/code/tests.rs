@@ -36,6 +36,13 @@ fn each_language_has_its_symbols() {
         ["interface P 1-1", "function V 2-2", "class C 3-5", "method C.f 4-4"]
     );
     assert_eq!(
+        listing(
+            "a.js",
+            "function f() {\n  const deps = fixture(() => 1);\n  const g = useCallback(() => 1);\n}\n"
+        ),
+        ["function f 1-4", "function f.g 3-3"]
+    );
+    assert_eq!(
         listing("a.go", "package a\ntype S[K any] struct{}\nfunc (s *S[K]) F() {}\nfunc G() {}\n"),
         ["struct S 2-2", "method S.F 3-3", "function G 4-4"]
     );
