@@ -93,16 +93,21 @@ pub fn evidence(
 ) -> Result<Evidence> {
     let (root, versions) = (&stored.root, stored.versions(&symbol.id)?);
     let relative = |file: &std::path::Path| file.strip_prefix(root).ok().map(with_slashes);
+    // What a merge wrote must not be credited to the next commit.
+    let merges = stored.merges(&symbol.id)?;
+    let mut writers: Vec<_> = versions.iter().chain(&merges).collect();
+    writers.sort_by_key(|version| version.rank);
     let text_of = |at: usize| {
-        let Version { valid_from, file, line, end_line, .. } = &versions[at];
+        let Version { valid_from, file, line, end_line, .. } = writers[at];
         Some(excerpt(&source(git, &valid_from.sha, &relative(file)?)?, *line, *end_line))
     };
     let head = stored.head.as_ref().filter(|_| symbol.live);
     let file =
         head.and_then(|head| source(git, head, &relative(&symbol.file)?)).unwrap_or_default();
     let present = excerpt(&file, symbol.line, symbol.end_line);
-    let remains = provenance::remains(&present, versions.len(), text_of)
-        .unwrap_or_else(|| vec![Remains::default(); versions.len()]);
+    let remains = provenance::remains(&present, writers.len(), text_of)
+        .unwrap_or_else(|| vec![Remains::default(); writers.len()]);
+    let remains = writers.iter().zip(remains).filter(|it| it.0.change != ChangeKind::Merged);
     let redacted = secrets::redact(&present);
     let (lines, shown): (Vec<_>, Vec<_>) = present.lines().zip(redacted.lines()).unzip();
     let number = |line: usize| symbol.line + line as u32;
@@ -112,7 +117,7 @@ pub fn evidence(
     });
 
     let mut ranked = Vec::new();
-    for (at, (version, remains)) in versions.iter().zip(remains).enumerate() {
+    for (at, (version, remains)) in remains.enumerate() {
         let change = Change::read(stored, git, version, remains, &lines)?;
         let asked = asked.filter(|line| change.remains.lines.contains(line));
         let is_needed = at == 0 || version.change == ChangeKind::Extracted || asked.is_some();
@@ -233,9 +238,12 @@ impl<'a> Change<'a> {
         let (purpose, is_named) = (events::purpose(&self.message), self.is_named());
         let has_lines = !self.remains.lines.is_empty();
         let is_routine = self.version.change == ChangeKind::Moved || purpose == Purpose::Upkeep;
+        // "clean" tells nothing, and some subjects are a whole explanation.
+        let told = (self.version.valid_from.subject.split(' ').count() as f32 / 12.0).min(1.5);
         let focus = 1.0 / (1.0 + (self.changed.len() as f32).max(1.0).log2() / 2.0);
         let worth = 4.0 * self.remains.share.sqrt()
             + 2.0 * focus
+            + told
             + self.explanation(ROOM[0]).map_or(0.0, |it| 0.5 + f32::from(it.gives_reason))
             + f32::from(has_lines)
             + f32::from(is_named)

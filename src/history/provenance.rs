@@ -20,13 +20,13 @@ pub struct Remains {
     pub main_line: Option<usize>,
 }
 
-/// The words and operators of `text`. Formatters add and drop the other marks.
+/// The words and operators of `text`. Formatters add and drop the other marks, and a comment's case makes no version.
 fn tokens(text: &str) -> impl Iterator<Item = u64> {
     let is_word = |byte: &u8| !byte.is_ascii() || byte.is_ascii_alphanumeric() || *byte == b'_';
     let pieces = text.as_bytes().chunk_by(move |one, next| is_word(one) && is_word(next));
     pieces
         .filter(move |piece| is_word(&piece[0]) || b"!%&+-<=>?^|~".contains(&piece[0]))
-        .map(xxh3_64)
+        .map(|piece| xxh3_64(&piece.to_ascii_lowercase()))
 }
 
 fn extended(run: u64, token: &u64) -> u64 {

@@ -55,6 +55,28 @@ fn a_line_leads_with_the_commit_that_wrote_it_wherever_it_has_shifted_to() {
 }
 
 #[test]
+fn a_commit_is_not_credited_with_what_a_merge_or_a_change_of_case_wrote() {
+    let source = |first: &str, last: &str| {
+        format!("def total(cart):\n    {first}\n    price = sum(cart)\n    {last}\n")
+    };
+    let sandbox = Sandbox::committed(&[("a.py", &source("# add it all up", "return price"))]);
+    sandbox.commit("Case", &[("a.py", &source("# Add It All Up.", "return price"))]);
+    sandbox.git(&["checkout", "-qb", "side"]);
+    sandbox.commit("Side", &[("a.py", &source("# Add It All Up.", "return price + tax"))]);
+    sandbox.git(&["checkout", "-q", "main"]);
+    sandbox.commit("Main", &[("a.py", &source("# Add It All Up.", "return price - rebate"))]);
+    sandbox.git(&["merge", "-q", "--no-commit", "-s", "ours", "side"]);
+    let merged = source("# Add It All Up.", "return settle(price, tax, rebate)");
+    sandbox.commit("Merge", &[("a.py", &merged)]);
+    sandbox.commit("Later", &[("a.py", &merged.replace("sum(cart)", "exact_sum(cart.items)"))]);
+    sandbox.ingest();
+    let lines = |it: &Value| format!("{} {}", text(&it["subject"]), it["lines"]);
+    let mut found: Vec<_> = commits(&sandbox, "total").iter().map(lines).collect();
+    found.sort();
+    assert_eq!(found, ["Later [3]", "Main []", "Side []", "Start [1,2]"]);
+}
+
+#[test]
 fn a_symbol_with_no_reason_says_so_and_borrows_none() {
     let sandbox = project();
     sandbox.commit("Fix the expired session leak", &[("b.py", "def close():\n    pass\n")]);

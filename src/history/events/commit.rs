@@ -76,7 +76,7 @@ static FIXES: Cue = cue!(
 /// A subject about how the code looks or is checked, and not about what it does.
 static UPKEEP: Cue = cue!(
     r"^(?:docs?|style|tests?|ci)[:(]|^(?:update|improve|more|add)\w* (?:the )?doc|\b(?:typos?|spelling|grammar|wording|lint\w*|clippy|flake8|pyflakes|pep ?8|mypy|pyright",
-    r"|checkstyle|gofmt|rustfmt|fmt|prettier|reformat\w*|whitespace|indentation|(?:code|coding) style|javadocs?|docstrings?|typing|type (?:hints?|annotations?)",
+    r"|checkstyle|gofmt|rustfmt|fmt|prettier|reformat\w*|code formatting|formats? (?:the )?code\w*|whitespace|indentation|(?:code|coding) style|javadocs?|docstrings?|typing|type (?:hints?|annotations?)",
     r"|(?:merge|rebase) (?:conflicts?|errors?)|pyupgrade|compiler warnings?|(?:apply|run) black)\b|\bfix\w*:? (?:(?:the|a|some|up|few|two|more|failing|broken|flaky|unit|e2e|integration|compiler|wrong) )*",
     r"(?:tests?|docs?|documentation|comments?|warnings?|types?|ci|build|compil\w+|format(?:ting)?|style|imports?|links?)(?:$|[.,(]| (?:\(|and|after|for|on|in|errors?|failures?|issues?)\b| \()",
 );

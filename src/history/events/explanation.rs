@@ -20,7 +20,7 @@ static TROUBLE: Cue = cue!(
 );
 /// Tells how the change was checked.
 static CHECKING: Cue = cue!(
-    r"^(?:(?:also )?(?:add|update)\w* .*\b(?:tests?|coverage|snapshots?)\b|tests?\b|tested\b|verified\b|all .*\bpass)|\btests? (?:cover|pass|pin)"
+    r"^(?:(?:also )?(?:add|update)\w* .{0,50}\b(?:tests?|coverage|snapshots?)\b|tests?\b|tested\b|verified\b|all .*\bpass)|\btests? (?:cover|pass|pin)"
 );
 
 /// What a reader wants explained.
@@ -77,8 +77,15 @@ fn body(message: &str) -> Vec<Sentence> {
     let rest = if goes_on { format!("…{}", rest.trim_start()) } else { rest.to_owned() };
     let mut seen = FxHashSet::default();
     let mut all = sentences(&own_words(&rest));
+    // A squashed log lists its commits' subjects, and the first is often this one in other words.
+    let of_subject = stems(&subject);
+    let restates = |sentence: &Sentence| {
+        let own = stems(&sentence.said);
+        sentence.is_item && own.intersection(&of_subject).count() * 3 > own.len() * 2
+    };
     all.retain(|sentence| {
         sentence.said != "_"
+            && !restates(sentence)
             && !subject.contains(sentence.text.trim_end_matches('.'))
             && seen.insert(sentence.text.clone())
     });
@@ -131,7 +138,7 @@ pub fn explanation(message: &str, topic: &Topic, room: usize) -> Option<Explanat
             // A list of changes tells of each in its own item. Only a message's opening speaks for all.
             let is_apart = sentence.is_item && !gives_reason(sentence) || at >= 3;
             let is_apart = is_list || is_apart && topic.changed.len() > FEW_SYMBOLS;
-            is_apart && shared == 0 && !is_named && !is_subject
+            is_apart && shared <= i32::from(sentence.is_item) && !is_named && !is_subject
         };
         (if is_unrelated { 1 } else { -worth }, at)
     };

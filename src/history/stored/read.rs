@@ -57,6 +57,9 @@ pub struct Version {
     pub valid_from: CommitNote,
     /// The next commit that changed or removed it.
     pub valid_to: Option<CommitNote>,
+    /// Orders commits, parents first.
+    #[serde(skip)]
+    pub(crate) rank: i64,
 }
 
 /// A symbol in a file of the commit that was ingested last.
@@ -190,17 +193,7 @@ impl StoredHistory<'_> {
     /// The versions of the symbol `id`, oldest first, after those of any function that it was extracted from.
     pub fn versions(&self, id: &str) -> Result<Vec<Version>> {
         let sql = "SELECT * FROM versions WHERE symbol = ?2 AND repo = ?1 AND rank < ?3 ORDER BY rank, sha";
-        let version = |row: &Row| {
-            Ok(Version {
-                name: row.get("name")?,
-                file: self.root.join(row.get::<_, String>("file")?),
-                line: row.get("line")?,
-                end_line: row.get("end_line")?,
-                change: spelt(row, "change")?,
-                valid_from: by_name(row)?,
-                valid_to: None,
-            })
-        };
+        let version = |row: &Row| self.version(row);
         let mut versions = Vec::new();
         for (symbol, rank, _) in self.descent(id)?.into_iter().rev() {
             versions.extend(self.database.rows(sql, params![self.repo, symbol, rank], version)?);
@@ -211,6 +204,27 @@ impl StoredHistory<'_> {
         }
         versions.retain(|version| version.change != ChangeKind::Removed);
         Ok(versions)
+    }
+
+    /// The merges that left the symbol `id` different from both sides. They make no versions, but may write lines.
+    pub fn merges(&self, id: &str) -> Result<Vec<Version>> {
+        let sql = "SELECT DISTINCT name, file, line, end_line, change, sha, subject, author, '' AS date, rank
+                   FROM change CROSS JOIN revision r ON r.id = revision_id
+                   WHERE symbol = ?2 AND change = 'merged' AND +history_id = ?1";
+        self.database.rows(sql, params![self.id, id], |row| self.version(row))
+    }
+
+    fn version(&self, row: &Row) -> rusqlite::Result<Version> {
+        Ok(Version {
+            name: row.get("name")?,
+            file: self.root.join(row.get::<_, String>("file")?),
+            line: row.get("line")?,
+            end_line: row.get("end_line")?,
+            change: spelt(row, "change")?,
+            valid_from: by_name(row)?,
+            valid_to: None,
+            rank: row.get("rank")?,
+        })
     }
 
     /// The events about the symbol `id`, and the earlier ones about any function that it was extracted from.
