@@ -158,6 +158,11 @@ pub fn explanation(message: &str, topic: &Topic, room: usize) -> Option<Explanat
         }
     }
     chosen.sort_unstable();
+    // "This enables:" says nothing without what follows it.
+    let is_cut_off = |at: usize| {
+        all[at].text.ends_with(':') && all[at].length() <= 4 && !chosen.contains(&(at + 1))
+    };
+    let chosen: Vec<_> = chosen.iter().copied().filter(|&at| !is_cut_off(at)).collect();
     let runs = chosen.chunk_by(|one, next| one + 1 == *next);
     let runs: Vec<_> = runs.map(|run| joined(run.iter().map(|&at| &all[at]))).collect();
     let gives_reason = chosen.iter().any(|&at| gives_reason(&all[at]));

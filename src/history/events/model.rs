@@ -59,9 +59,9 @@ static PASSAGES: [(&Cue, EventKind, bool); 6] = [
     (&CHOOSES, Decision, true),
     (&JUSTIFIES, Decision, true),
 ];
-/// Only looks for the cause, or sums up.
+/// Only looks for the cause, or sums up an issue of the tracker.
 static SEARCHES: Cue = cue!(
-    r"^(?:now,? |first,? )?(?:let me|let's|i'll|i will|i need to|want me|would you|shall i|should i)\b|^if\b|\bi'm (?:checking|pulling|reading|looking)\b|\bmight\b|\b(?:may|could) be\b|\b(?:likely|suggests|i (?:don't|do not|can't) see)\b"
+    r"^(?:now,? |first,? )?(?:let me|let's|i'll|i will|i need to|want me|would you|shall i|should i)\b|[-—] let me\b|\bissue (?:is|was) about\b|^if\b|\bi'm (?:checking|pulling|reading|looking)\b|\bmight\b|\b(?:may|could) be\b|\b(?:likely|suggests|i (?:don't|do not|can't) see)\b"
 );
 /// A fault of the agent's tools or of its last edit, which tells nothing about the code.
 static PASSING_FAULT: Cue = cue!(

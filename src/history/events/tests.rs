@@ -147,6 +147,11 @@ fn what_users_say_with_its_near_misses() {
             None,
         ),
         ("add to AGENTS.md that migrations are written by the generator", Some(Constraint)),
+        ("add a note to AGENTS.md - generate ids with the helper", Some(Constraint)),
+        (
+            "\"I will mark the job as started here.\"\n\nno, the worker should mark the job",
+            Some(Correction),
+        ),
         ("add that to AGENTS.md", None),
         ("Never do that again", None),
         ("Add a test that the two paths must not be the same.", None),

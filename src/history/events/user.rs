@@ -76,9 +76,11 @@ static ASKS: Cue = cue!(
 );
 /// Points at something that only the conversation shows.
 static POINTS: Cue = cue!(r"\b(?:it|this|that|these|those|they|here|above)\b");
+/// The words of the agent that a message opens with, before its answer to them.
+static QUOTES_BACK: Cue = cue!(r#"^\s*["“][^"”]{20,}["”](?: *\n\s*| +([Nn]o\b))"#);
 /// Asks the agent to write down the rule that follows.
 static DICTATES: Cue = cue!(
-    r"^(?:\w+,? ){0,3}(?i-u:add|put|note|write|record|document)\b.{0,40}\b(?i-u:(?:agents|claude|gemini)\.md)(?::| that) +",
+    r"^(?:\w+,? ){0,3}(?i-u:add|put|note|write|record|document)\b.{0,40}\b(?i-u:(?:agents|claude|gemini)\.md)(?::| [-–—]+| that| about| saying) +",
     r"|^(?i-u:(?:please )?remember)(?: that|:) +",
 );
 
@@ -95,6 +97,7 @@ pub fn remarks(message: &str, around: Around) -> Vec<Remark> {
     if message.len() > LONGEST_MESSAGE || is_review || GIVES_ROLE.is_match(message) {
         return Vec::new();
     }
+    let message = &*QUOTES_BACK.replace(message, "$1");
     let all = untagged(message);
     let correction = around.before.and_then(|answer| correction(&all, answer));
     let (mut found, used) =
