@@ -83,7 +83,7 @@ fn against_parent(git: &Git, files: &[FileChange], outlines: &Outlines) -> Vec<C
     let nothing = Outline::default();
     let (mut olds, mut news) = (Vec::new(), Vec::new());
     let mut blobs = FxHashMap::default();
-    let mut twins = FxHashSet::default();
+    let mut repeated = FxHashSet::default();
     let mut broken = FxHashSet::default();
     for change in files {
         let Some(language) = Language::of(&change.path) else { continue };
@@ -98,7 +98,7 @@ fn against_parent(git: &Git, files: &[FileChange], outlines: &Outlines) -> Vec<C
         news.extend(come.into_iter().map(|definition| Candidate { file, definition }));
         let mut slots = FxHashSet::default();
         let slot_of = new.definitions.iter().map(|symbol| (file, &symbol.name, symbol.signature));
-        twins.extend(slot_of.filter(|&slot| !slots.insert(slot)));
+        repeated.extend(slot_of.filter(|&slot| !slots.insert(slot)));
         blobs.insert(file, [change.old[0], change.new]);
         if new.damaged && !old.damaged {
             broken.insert(file);
@@ -147,7 +147,7 @@ fn against_parent(git: &Git, files: &[FileChange], outlines: &Outlines) -> Vec<C
         let mut change = change(kind, new, old);
         // A second `init()` or `fmt(&self, f)` in a file must not pass for an edit of the first.
         if old.is_none()
-            && twins.contains(&(new.file, &new.definition.name, new.definition.signature))
+            && repeated.contains(&(new.file, &new.definition.name, new.definition.signature))
         {
             change.definition.signature = change.definition.content;
         }

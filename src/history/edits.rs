@@ -9,6 +9,7 @@ use crate::conversations::Edit;
 use crate::files::with_slashes;
 use crate::history::code::{Language, Outline, working_file};
 use crate::history::matching::differing;
+use crate::history::unique::unique;
 use crate::model::{EventAnchor, EventSource, Link};
 
 /// A hunk's first old line, from 1, and its lines with their signs.
@@ -101,13 +102,10 @@ fn compare(edit: &Edit, language: Language, before: &str) -> Option<Vec<String>>
 /// changed ones, or else those on both sides of the change.
 fn locate(edit: &Edit, language: Language, now: &str) -> Option<Vec<String>> {
     let outline = Outline::of(language, now.as_bytes(), None)?;
-    let mut numbers: FxHashMap<&str, Option<u32>> = FxHashMap::default();
-    for (line, number) in now.lines().zip(1..) {
-        numbers.entry(line.trim()).and_modify(|only| *only = None).or_insert(Some(number));
-    }
+    let numbers = unique(now.lines().map(str::trim).zip(1..));
     let holder = |(_, line): &(char, &str)| {
         let number = numbers.get(line.trim()).filter(|_| line.contains(char::is_alphanumeric))?;
-        Some(outline.at_line((*number)?).map(|symbol| symbol.name.to_string()))
+        Some(outline.at_line(*number).map(|symbol| symbol.name.to_string()))
     };
     let mut names = Vec::new();
     for (_, lines) in hunks(edit) {

@@ -2,22 +2,22 @@
 
 use std::collections::BTreeSet;
 
-use rustc_hash::FxHashMap;
 use serde::Serialize;
 
 use super::code::{LARGEST_FILE, split_name};
 use super::edits::{Written, line_key};
 use super::events::{self, Explanation, Purpose, Topic};
 use super::git::Git;
-use super::provenance::{self, Remains};
+use super::provenance::{self, Credit};
 use super::stored::{StoredHistory, Symbol, Version};
+use super::unique::unique;
 use crate::files::with_slashes;
 use crate::model::{ChangeKind, CommitNote, EventSource, Result};
 use crate::text::{secrets, shorten};
 
 /// The bytes of explanation for each commit that is shown, the best first. Together they fill about a screen.
 const ROOM: [usize; 9] = [360, 270, 180, 180, 140, 140, 140, 140, 140];
-/// A fix that changes more symbols has only brushed most of them.
+/// A fix that changes more symbols has little to do with most of them.
 const BROADEST_FIX: usize = 12;
 const MOST_TURNS: usize = 2;
 const LONGEST_CODE: usize = 80;
@@ -105,9 +105,9 @@ pub fn evidence(
     let file =
         head.and_then(|head| source(git, head, &relative(&symbol.file)?)).unwrap_or_default();
     let present = excerpt(&file, symbol.line, symbol.end_line);
-    let remains = provenance::remains(&present, writers.len(), text_of)
-        .unwrap_or_else(|| vec![Remains::default(); writers.len()]);
-    let remains = writers.iter().zip(remains).filter(|it| it.0.change != ChangeKind::Merged);
+    let credits = provenance::credits(&present, writers.len(), text_of)
+        .unwrap_or_else(|| vec![Credit::default(); writers.len()]);
+    let credits = writers.iter().zip(credits).filter(|it| it.0.change != ChangeKind::Merged);
     let redacted = secrets::redact(&present);
     let (lines, shown): (Vec<_>, Vec<_>) = present.lines().zip(redacted.lines()).unzip();
     let number = |line: usize| symbol.line + line as u32;
@@ -117,9 +117,9 @@ pub fn evidence(
     });
 
     let mut ranked = Vec::new();
-    for (at, (version, remains)) in remains.enumerate() {
-        let change = Change::read(stored, git, version, remains, &lines)?;
-        let asked = asked.filter(|line| change.remains.lines.contains(line));
+    for (at, (version, credit)) in credits.enumerate() {
+        let change = Candidate::read(stored, git, version, credit, &lines)?;
+        let asked = asked.filter(|line| change.credit.lines.contains(line));
         let is_needed = at == 0 || version.change == ChangeKind::Extracted || asked.is_some();
         let recency = at as f32 / versions.len() as f32;
         let worth = change.worth().map(|worth| worth + recency);
@@ -136,16 +136,16 @@ pub fn evidence(
     ranked.sort_by(|one, other| other.1.cmp(&one.1).then(other.0.total_cmp(&one.0)));
     let (mut commits, mut spare) = (Vec::new(), 0);
     for ((_, _, at, asked, change), room) in ranked.into_iter().zip(ROOM) {
-        let Change { version, remains, .. } = &change;
+        let Candidate { version, credit, .. } = &change;
         let reason = change.explanation(room + spare.min(ROOM[0] - room)).map(|it| it.text);
         spare = (spare + room).saturating_sub(reason.as_ref().map_or(0, String::len));
-        let sample = asked.or(remains.main_line);
+        let sample = asked.or(credit.main_line);
         let contribution = Contribution {
             commit: CommitNote { reason, ..version.valid_from.clone() },
             change: version.change,
             name: version.name.clone(),
             fix: change.is_fix(),
-            lines: remains.lines.iter().map(|&line| number(line)).collect(),
+            lines: credit.lines.iter().map(|&line| number(line)).collect(),
             wrote_line: asked.is_some(),
             sample: sample.map(|line| (number(line), shorten(shown[line].trim(), LONGEST_CODE))),
         };
@@ -165,10 +165,7 @@ pub fn evidence(
 
 /// The turns that first wrote the most of those lines of `symbol` that stand only once in its `file`.
 fn authors(mut turns: Vec<Written>, file: &str, symbol: &Symbol) -> Vec<Authorship> {
-    let mut places = FxHashMap::default();
-    for (key, number) in file.lines().zip(1..).filter_map(|it| Some((line_key(it.0)?, it.1))) {
-        places.entry(key).and_modify(|only| *only = 0).or_insert(number);
-    }
+    let mut places = unique(file.lines().zip(1..).filter_map(|it| Some((line_key(it.0)?, it.1))));
     places.retain(|_, number| (symbol.line..=symbol.end_line).contains(number));
     // One line in common may have been copied from elsewhere.
     let fewest = places.len().clamp(1, 2);
@@ -187,32 +184,32 @@ fn authors(mut turns: Vec<Written>, file: &str, symbol: &Symbol) -> Vec<Authorsh
 }
 
 /// One version of a symbol, with what is needed to weigh and explain it.
-struct Change<'a> {
+struct Candidate<'a> {
     version: &'a Version,
     message: String,
-    remains: Remains,
+    credit: Credit,
     /// The text of its remaining lines.
     written: String,
     /// The bare names of all symbols that its commit changed.
     changed: Vec<String>,
 }
 
-impl<'a> Change<'a> {
+impl<'a> Candidate<'a> {
     fn read(
         stored: &StoredHistory,
         git: &Git,
         version: &'a Version,
-        remains: Remains,
+        credit: Credit,
         present: &[&str],
     ) -> Result<Self> {
         let sha = &version.valid_from.sha;
         // The oldest commit of a shallow clone did not write what it holds.
-        let (message, remains) = match version.change {
+        let (message, credit) = match version.change {
             ChangeKind::Present => Default::default(),
-            _ => (git.message_of(sha).unwrap_or_default(), remains),
+            _ => (git.message_of(sha).unwrap_or_default(), credit),
         };
-        let written = remains.lines.iter().flat_map(|&line| [present[line], "\n"]).collect();
-        Ok(Self { version, message, remains, written, changed: stored.names_changed(sha)? })
+        let written = credit.lines.iter().flat_map(|&line| [present[line], "\n"]).collect();
+        Ok(Self { version, message, credit, written, changed: stored.names_changed(sha)? })
     }
 
     fn name(&self) -> &str {
@@ -236,12 +233,12 @@ impl<'a> Change<'a> {
     /// How much it tells about the present text; `None` for a move or upkeep that left nothing.
     fn worth(&self) -> Option<f32> {
         let (purpose, is_named) = (events::purpose(&self.message), self.is_named());
-        let has_lines = !self.remains.lines.is_empty();
+        let has_lines = !self.credit.lines.is_empty();
         let is_routine = self.version.change == ChangeKind::Moved || purpose == Purpose::Upkeep;
         // "clean" tells nothing, and some subjects are a whole explanation.
         let told = (self.version.valid_from.subject.split(' ').count() as f32 / 12.0).min(1.5);
         let focus = 1.0 / (1.0 + (self.changed.len() as f32).max(1.0).log2() / 2.0);
-        let worth = 4.0 * self.remains.share.sqrt()
+        let worth = 4.0 * self.credit.share.sqrt()
             + 2.0 * focus
             + told
             + self.explanation(ROOM[0]).map_or(0.0, |it| 0.5 + f32::from(it.gives_reason))

@@ -107,14 +107,14 @@ impl Lineage {
 fn credit_once(commits: &[Commit], steps: &[Step], outcomes: &mut [Outcome]) {
     let landing = landing_order(commits);
     let mut credited = FxHashMap::default();
-    let mut descent = FxHashMap::default();
+    let mut known_descents = FxHashMap::default();
     for (index, step) in
         steps.iter().enumerate().filter(|(_, step)| step.kind != ChangeKind::Merged)
     {
         let key = (outcomes[index].0, step.old.map(|old| old.state), step.new.state);
         let Some(earlier) = credited.insert(key, index) else { continue };
         let other = steps[earlier].commit;
-        if !*descent
+        if !*known_descents
             .entry((step.commit, other))
             .or_insert_with(|| descends(commits, step.commit, other))
         {

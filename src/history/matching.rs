@@ -11,7 +11,7 @@ use super::code::{Definition, split_name};
 /// Past this many pairs a group is not compared, which keeps a sweeping commit from taking quadratic time.
 const MOST_PAIRS: usize = 40_000;
 /// A file in which more functions shrank at once was rewritten.
-const MOST_DONORS: usize = 100;
+const MOST_EMPTIED: usize = 100;
 /// Shorter symbols look alike by chance.
 const FEW_WORDS: usize = 12;
 
@@ -23,18 +23,18 @@ pub struct Candidate<'a> {
 }
 
 /// A file and a qualified name in it.
-type Home<'a> = (&'a str, &'a str);
+type Scope<'a> = (&'a str, &'a str);
 
 impl<'a> Candidate<'a> {
     fn bare_name(&self) -> &'a str {
         split_name(&self.definition.name).1
     }
 
-    fn home(&self) -> Home<'a> {
+    fn scope(&self) -> Scope<'a> {
         (self.file, split_name(&self.definition.name).0)
     }
 
-    fn itself(&self) -> Home<'a> {
+    fn as_scope(&self) -> Scope<'a> {
         (self.file, &self.definition.name)
     }
 }
@@ -113,8 +113,8 @@ pub enum Origin {
 
 pub fn pair<'a>(old: Side<'a>, new: Side<'a>) -> Vec<Origin> {
     let mut pairing = Pairing { old, new, moves: FxHashSet::default() };
-    pairing.by_key(|symbol| (symbol.itself(), symbol.definition.signature));
-    pairing.by_key(|symbol| symbol.itself());
+    pairing.by_key(|symbol| (symbol.as_scope(), symbol.definition.signature));
+    pairing.by_key(|symbol| symbol.as_scope());
     pairing.by_key(|symbol| {
         (&symbol.definition.name, symbol.definition.content, symbol.file.rsplit('/').next())
     });
@@ -132,7 +132,7 @@ struct Pairing<'a> {
     old: Side<'a>,
     new: Side<'a>,
     /// Scopes that something was seen to move between.
-    moves: FxHashSet<(Home<'a>, Home<'a>)>,
+    moves: FxHashSet<(Scope<'a>, Scope<'a>)>,
 }
 
 impl<'a> Pairing<'a> {
@@ -174,7 +174,7 @@ impl<'a> Pairing<'a> {
             groups
                 .extend(self.groups(|symbol| (symbol.bare_name(), symbol.file.rsplit('/').next())));
             groups.extend(self.groups(|symbol| symbol.file.rsplit('/').next()));
-            groups.extend(self.groups(|symbol| symbol.home()));
+            groups.extend(self.groups(|symbol| symbol.scope()));
             groups.retain(fits);
         }
         let pairs = groups.iter().flat_map(|(olds, news)| every_pair(olds, news));
@@ -202,10 +202,10 @@ impl<'a> Pairing<'a> {
             if let Some(old) = self.new.partner[new] {
                 return Origin::Same(old);
             }
-            let donors = emptied.get(symbol.file).filter(|donors| {
-                symbol.definition.kind.is_callable() && donors.len() <= MOST_DONORS
+            let sources = emptied.get(symbol.file).filter(|sources| {
+                symbol.definition.kind.is_callable() && sources.len() <= MOST_EMPTIED
             });
-            let scored = donors
+            let scored = sources
                 .into_iter()
                 .flatten()
                 .map(|&(old, rest)| (self.likeness(old, new), old, rest));
@@ -221,11 +221,11 @@ impl<'a> Pairing<'a> {
     fn score(&self, old: usize, new: usize) -> Option<f32> {
         let (before, after) = (&self.old.candidates[old], &self.new.candidates[new]);
         let same_name = before.bare_name() == after.bare_name();
-        let same_home =
-            before.home() == after.home() || self.moves.contains(&(before.home(), after.home()));
+        let same_scope = before.scope() == after.scope()
+            || self.moves.contains(&(before.scope(), after.scope()));
         let sizes = [self.old.features(old).len(), self.new.features(new).len()];
         let is_short = sizes[0].min(sizes[1]) < 2 * FEW_WORDS;
-        let needed = match (same_name, same_home) {
+        let needed = match (same_name, same_scope) {
             (true, true) if before.definition.signature == after.definition.signature => 0.0,
             (true, true) => 0.2,
             (true, false) if is_short => 0.7,
@@ -242,7 +242,7 @@ impl<'a> Pairing<'a> {
         Some(
             likeness
                 + f32::from(same_name) * 0.3
-                + f32::from(same_home) * 0.15
+                + f32::from(same_scope) * 0.15
                 + self.nearness(old, new),
         )
     }
@@ -277,7 +277,8 @@ impl<'a> Pairing<'a> {
         if self.old.partner[old].is_none() && self.new.partner[new].is_none() {
             (self.old.partner[old], self.new.partner[new]) = (Some(new), Some(old));
             let (before, after) = (&self.old.candidates[old], &self.new.candidates[new]);
-            self.moves.extend([(before.home(), after.home()), (before.itself(), after.itself())]);
+            self.moves
+                .extend([(before.scope(), after.scope()), (before.as_scope(), after.as_scope())]);
         }
     }
 }

@@ -1,9 +1,10 @@
 //! What a commit did to instructions, paths and commands.
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashSet;
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::git::{FileChange, Git, ObjectId};
+use super::unique::unique;
 use crate::agents::is_instruction_path;
 use crate::model::MilestoneKind::{Command, Instruction, Path, Unread};
 use crate::model::{Milestone, MilestoneKind, Source};
@@ -103,31 +104,19 @@ fn added_instructions(
     added
 }
 
-/// The only one of `files` with each key.
-fn unique_by<'a, K: Eq + std::hash::Hash>(
-    files: &[&'a FileChange],
-    key: impl Fn(&'a FileChange) -> K,
-) -> FxHashMap<K, Option<&'a FileChange>> {
-    let mut unique = FxHashMap::default();
-    for &file in files {
-        unique.entry(key(file)).and_modify(|only| *only = None).or_insert(Some(file));
-    }
-    unique
-}
-
 fn removed_paths(git: &Git, files: &[FileChange]) -> Vec<Milestone> {
     let removed: Vec<_> = files.iter().filter(|file| file.new.is_none()).collect();
     let added: Vec<_> =
         files.iter().filter(|file| file.old[0].is_none() && !removed.is_empty()).collect();
-    let (by_blob, by_name) =
-        (unique_by(&added, |file| file.new), unique_by(&added, FileChange::name));
-    let namesakes = unique_by(&removed, FileChange::name);
+    let by_blob = unique(added.iter().map(|&file| (file.new, file)));
+    let [by_name, removed_by_name] =
+        [&added, &removed].map(|files| unique(files.iter().map(|&file| (file.name(), file))));
     let removal = |file: &&FileChange| {
-        let successor = by_blob.get(&file.old[0]).copied().flatten().or_else(|| {
+        let successor = by_blob.get(&file.old[0]).copied().or_else(|| {
             if removed.len() * added.len() <= MOST_PAIRS {
                 return most_alike(git, file, &added);
             }
-            namesakes[file.name()].and(by_name.get(file.name()).copied().flatten())
+            removed_by_name.get(file.name()).and(by_name.get(file.name()).copied())
         });
         milestone(Path, &file.path, successor.map_or("", |successor| &successor.path))
     };

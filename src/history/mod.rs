@@ -22,6 +22,7 @@ pub mod share;
 mod stored;
 pub mod symbol;
 pub mod team;
+mod unique;
 
 use std::path::Path;
 

@@ -11,7 +11,7 @@ const LONGEST_RUN: usize = 3;
 
 /// What is left of one version's work.
 #[derive(Debug, Default, Clone)]
-pub struct Remains {
+pub struct Credit {
     /// Its share of the present text, from 0 to 1.
     pub share: f32,
     /// The present lines, from 0, that it wrote most of or changed last.
@@ -45,13 +45,13 @@ fn runs(text: &str) -> Vec<u64> {
     (0..tokens.len()).flat_map(from).collect()
 }
 
-/// The remains in `present` of each of `count` versions, oldest first, whose texts `text_of` gives.
+/// The credit in `present` of each of `count` versions, oldest first, whose texts `text_of` gives.
 /// `None` if one cannot be read, since a later one would get the credit for it.
-pub fn remains(
+pub fn credits(
     present: &str,
     count: usize,
     text_of: impl Fn(usize) -> Option<String> + Sync,
-) -> Option<Vec<Remains>> {
+) -> Option<Vec<Credit>> {
     let mut occurrences = FxHashMap::<u64, usize>::default();
     runs(present).into_iter().for_each(|run| *occurrences.entry(run).or_default() += 1);
     // A run that stands twice does not tell which of its places is the older.
@@ -76,7 +76,7 @@ pub fn remains(
             .filter_map(|run| line_of.remove(run))
             .for_each(|line| writers[line].push(version));
     }
-    let mut remains = vec![Remains::default(); count];
+    let mut credits = vec![Credit::default(); count];
     let mut most = vec![0; count];
     let mut was_comment = false;
     for (line, (writers, text)) in writers.iter().zip(present.lines()).enumerate() {
@@ -84,17 +84,17 @@ pub fn remains(
         let weight = [[2, 2], [4, 1]][usize::from(is_comment)][usize::from(was_comment)];
         was_comment = is_comment;
         for own in writers.chunk_by(usize::eq) {
-            let (version, remains) = (own[0], &mut remains[own[0]]);
-            remains.share += own.len() as f32 / total;
+            let (version, credit) = (own[0], &mut credits[own[0]]);
+            credit.share += own.len() as f32 / total;
             if own.len() * 2 > writers.len() || writers.last() == Some(&version) {
-                remains.lines.push(line);
+                credit.lines.push(line);
                 if own.len() * weight > most[version] {
-                    (most[version], remains.main_line) = (own.len() * weight, Some(line));
+                    (most[version], credit.main_line) = (own.len() * weight, Some(line));
                 }
             }
         }
     }
-    Some(remains)
+    Some(credits)
 }
 
 #[cfg(test)]
@@ -109,9 +109,9 @@ mod tests {
             "def f(a):\n  check(\n    a is not None,\n  )\n  return post(url, \"token\", a, retries, backoff, limit)\n",
             "def f(a):\n  check(a is not None)\n  return post(url, \"token\", a, retries, backoff, most)\n",
         ];
-        let found = remains(versions[3], 4, |at| Some(versions[at].into())).unwrap();
-        let lines: Vec<_> = found.iter().map(|remains| &remains.lines[..]).collect();
+        let found = credits(versions[3], 4, |at| Some(versions[at].into())).unwrap();
+        let lines: Vec<_> = found.iter().map(|credit| &credit.lines[..]).collect();
         assert_eq!(lines, [&[0, 2][..], &[1], &[], &[2]]);
-        assert!(remains(versions[3], 4, |at| (at > 0).then(|| versions[at].into())).is_none());
+        assert!(credits(versions[3], 4, |at| (at > 0).then(|| versions[at].into())).is_none());
     }
 }

@@ -60,14 +60,14 @@ pub fn date_from(stored: &StoredHistory, findings: &mut [Finding]) -> Result<()>
     for finding in findings {
         let Some(removal) = removal(stored, finding)? else { continue };
         let CommitNote { sha, subject, date, .. } = &removal.commit;
-        let deed =
+        let what =
             removal.renamed_to.as_deref().map(Path::new).map_or("removed it".into(), |path| {
                 let path = path.strip_prefix(&stored.root).unwrap_or(path);
                 format!("renamed it to `{}`", with_slashes(path))
             });
         // The check itself names the commit if the thing was there when its line was written.
         if !finding.message.contains(" (commit ") {
-            finding.message += &format!(" (commit {sha:.7} {deed} on {date:.10}: \"{subject}\")");
+            finding.message += &format!(" (commit {sha:.7} {what} on {date:.10}: \"{subject}\")");
         }
         finding.removed_by.get_or_insert(removal);
     }
@@ -102,10 +102,10 @@ fn removal(stored: &StoredHistory, finding: &Finding) -> Result<Option<Removal>>
     let together = found.iter().filter(|(milestone, other)| {
         milestone.kind == MilestoneKind::Path && other.sha == commit.sha
     });
-    let homes: FxHashSet<_> =
+    let folders: FxHashSet<_> =
         together.map(|(file, _)| file.detail.strip_suffix(&file.key[path.len()..])).collect();
-    let mut homes = homes.into_iter().flatten().filter(|home| !home.is_empty());
-    let home = homes.next().filter(|_| homes.next().is_none());
-    let renamed_to = home.map(|home| stored.root.join(home).to_string_lossy().into_owned());
+    let mut folders = folders.into_iter().flatten().filter(|folder| !folder.is_empty());
+    let folder = folders.next().filter(|_| folders.next().is_none());
+    let renamed_to = folder.map(|folder| stored.root.join(folder).to_string_lossy().into_owned());
     Ok(Some(Removal { commit, renamed_to }))
 }

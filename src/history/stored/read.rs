@@ -175,17 +175,17 @@ impl StoredHistory<'_> {
 
     /// The symbol `id`, the function that it was extracted from, and so on: each with the rank and
     /// time up to which its past counts.
-    fn descent(&self, id: &str) -> Result<Vec<(String, i64, i64)>> {
-        let sql = "SELECT donor.symbol, rank, time FROM change own CROSS JOIN revision r ON r.id = own.revision_id
-                   CROSS JOIN change donor ON donor.revision_id = r.id AND donor.old_state = own.old_state
-                   WHERE own.symbol = ?2 AND own.version = 'extracted' AND donor.change <> 'extracted'
+    fn with_sources(&self, id: &str) -> Result<Vec<(String, i64, i64)>> {
+        let sql = "SELECT source.symbol, rank, time FROM change own CROSS JOIN revision r ON r.id = own.revision_id
+                   CROSS JOIN change source ON source.revision_id = r.id AND source.old_state = own.old_state
+                   WHERE own.symbol = ?2 AND own.version = 'extracted' AND source.change <> 'extracted'
                      AND history_id = ?1 AND rank < ?3";
         let mut line = vec![(id.to_owned(), i64::MAX, i64::MAX)];
         while let Some((symbol, rank, _)) = line.last()
-            && let Some(donor) =
+            && let Some(source) =
                 self.database.rows(sql, params![self.id, symbol, rank], |row| row.try_into())?.pop()
         {
-            line.push(donor);
+            line.push(source);
         }
         Ok(line)
     }
@@ -195,7 +195,7 @@ impl StoredHistory<'_> {
         let sql = "SELECT * FROM versions WHERE symbol = ?2 AND repo = ?1 AND rank < ?3 ORDER BY rank, sha";
         let version = |row: &Row| self.version(row);
         let mut versions = Vec::new();
-        for (symbol, rank, _) in self.descent(id)?.into_iter().rev() {
+        for (symbol, rank, _) in self.with_sources(id)?.into_iter().rev() {
             versions.extend(self.database.rows(sql, params![self.repo, symbol, rank], version)?);
         }
         versions.dedup_by(|one, other| one.valid_from.sha == other.valid_from.sha);
@@ -231,7 +231,7 @@ impl StoredHistory<'_> {
     pub fn events_about(&self, id: &str) -> Result<Vec<StoredEvent>> {
         let about = "+history_id = ?1 AND event.id IN (SELECT event_id FROM anchor WHERE symbol = ?2) AND time < ?3";
         let mut events = Vec::new();
-        for (symbol, _, time) in self.descent(id)? {
+        for (symbol, _, time) in self.with_sources(id)? {
             events.extend(self.events(about, &[&symbol, &time])?);
         }
         Ok(events)
