@@ -128,15 +128,24 @@ pub(super) fn recalled(answer: &Answer, screen: &Screen) -> Vec<String> {
         };
         let (said, committed): (Vec<_>, Vec<_>) =
             answer.events.iter().filter(is_news).partition(|it| it.source != EventSource::Commit);
-        parts.extend(
-            said.iter().chain(committed.iter().take(MOST_COMMIT_EVENTS)).map(|it| told(it)),
-        );
-        let rest = more(committed.len(), MOST_COMMIT_EVENTS, "", IN_JSON);
+        let last_said = said.iter().filter(|it| !said.iter().any(|later| restates(later, it)));
+        let shown: Vec<_> = last_said.chain(committed.iter().take(MOST_COMMIT_EVENTS)).collect();
+        parts.extend(shown.iter().map(|it| told(it)));
+        let rest = more(said.len() + committed.len(), shown.len(), "", IN_JSON);
         parts.extend((!rest.is_empty()).then_some(rest));
     }
     let is_uncommitted = |event: &&StoredEvent| event.symbols.iter().all(|to| to.id.is_none());
     parts.extend(answer.events.iter().filter(is_uncommitted).map(told));
     parts
+}
+
+/// A model tells one diagnosis several times in a turn, and last when it has made the fix.
+fn restates(later: &StoredEvent, event: &StoredEvent) -> bool {
+    let [one, other] = [later, event].map(|it| (&it.origin, &it.in_reply_to, it.speaker, it.kind));
+    one == other
+        && event.speaker == Speaker::Model
+        && event.in_reply_to.is_some()
+        && later.date > event.date
 }
 
 /// Whether `event` says nothing that is not shown of `commit`.
@@ -162,13 +171,13 @@ fn evidence(found: &Evidence, symbol: &Symbol, screen: &Screen) -> String {
         &found.commits
     {
         let is_fix = *fix && *change == ChangeKind::Edited;
-        let deed = if is_fix { "fixed" } else { change.as_str() };
+        let verb = if is_fix { "fixed" } else { change.as_str() };
         let former =
             only_if(*name != symbol.name && *change != ChangeKind::Edited, format!(" as {name}"));
         let width = screen.width.unwrap_or(usize::MAX);
         let line =
-            fill(&escape(&format!("{deed}{former} in {}", commit(note))), width, ["  ", "    "]);
-        text += &line.replacen(deed, &paint(if is_fix { WARNING } else { BOLD }, deed), 1);
+            fill(&escape(&format!("{verb}{former} in {}", commit(note))), width, ["  ", "    "]);
+        text += &line.replacen(verb, &paint(if is_fix { WARNING } else { BOLD }, verb), 1);
         text += &reason(note, screen);
         if let Some((number, code)) = sample {
             let others = only_if(lines.len() > 1, format!(" and {} more", lines.len() - 1));
@@ -247,8 +256,7 @@ pub fn constraints(found: &Constraints, screen: &Screen) -> String {
     };
     let total = counted(found.constraints.len(), "standing rule");
     let count = found.constraints.iter().filter(|rule| rule.unwritten).count();
-    let unwritten =
-        format!("; {count} in no memory file, where the next conversation would find it");
+    let unwritten = format!("; {count} in no memory file, and so unknown to the next conversation");
     let closing = format!("{total}{}.", only_if(count > 0, unwritten));
     found.constraints.iter().map(one).collect::<String>() + &screen.wrapped(&closing, "")
 }

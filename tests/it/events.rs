@@ -82,6 +82,26 @@ fn an_event_that_names_nothing_is_linked_through_the_edits() {
 }
 
 #[test]
+fn why_shows_only_the_last_telling_of_a_turn() {
+    let sandbox = project();
+    let place = sandbox.conversation("claude", ".");
+    let record = |minute: u8, text: &str| {
+        let message = json!({ "content": [{ "type": "text", "text": text }] });
+        let (cwd, time) = (sandbox.path("."), format!("2027-01-03T00:0{minute}:00Z"));
+        json!({ "type": "assistant", "cwd": cwd, "timestamp": time, "message": message })
+            .to_string()
+    };
+    let first =
+        record(1, "The bug is that `refresh` sends the old token to the server a second time.");
+    let last =
+        record(2, "The root cause was that `refresh` read the token before it took the lock.");
+    sandbox.write(&place, format!("{}{first}\n{last}\n", sandbox.read(&place))).ingest();
+    let shown = sandbox.run(&["why", "refresh"]).stdout;
+    assert!(shown.contains("The root cause was") && !shown.contains("The bug is"), "{shown}");
+    assert_eq!(events(&sandbox, "refresh").len(), 7);
+}
+
+#[test]
 fn a_conversation_counts_in_under_or_above_the_repository_but_not_beside_it() {
     for (agent, start, expected) in AGENTS.into_iter().flat_map(|agent| {
         [(agent, "app", 5), (agent, "..", 5), (agent, "../repo-2", 0), (agent, "inner", 0)]
