@@ -2,15 +2,16 @@
 ALTER TABLE claim_pair ADD COLUMN is_together INTEGER NOT NULL DEFAULT 1;
 DROP VIEW claim_pairs;
 
--- One row for each pair of claims that take different sides on one key and are in context together, or
--- that stand in the same place for two agents.
+-- One row for each pair of claims that may clash and are in context together, or that stand in the same
+-- place for two agents. They are a ban and an order that involves what it bans, or two sides of one key.
 -- The plain columns are of the claim that loads later. Each claim is paired with its four likest.
+--   key: that of the ban, if one is a ban
 --   shared: how many terms they have in common; own and other_own count the rest
 --   is_limited: one names a language, platform, environment or part of the project that the other does not
 --   set_apart: how many of the two stand in a context that the other lacks
 --   other_agent: the agent that gets the other claim; the same as agent if the two are in context together
 CREATE VIEW claim_pairs AS
-SELECT r.root AS repo, l.agent, a.key, k.shared, k.is_limited, k.set_apart,
+SELECT r.root AS repo, l.agent, iif(b.stance IN ('forbid', 'waive'), b.key, a.key) AS key, k.shared, k.is_limited, k.set_apart,
        f.path, f.name, l.arrival, i.line, i.text, a.kind, a.stance, a.value, a.is_soft, max(json_array_length(a.terms) - k.shared, 0) AS own,
        g.path AS other_path, g.name AS other_name, m.arrival AS other_arrival, j.line AS other_line, j.text AS other_text,
        b.kind AS other_kind, b.stance AS other_stance, b.value AS other_value, b.is_soft AS other_is_soft,

@@ -12,7 +12,7 @@ use crate::check::baseline::{Baseline, fingerprint};
 use crate::files::{Workspace, is_manifest};
 use crate::index::{policy, refresh};
 use crate::job::{Job, Site, View, real};
-use crate::model::{Agent, Finding, Result, Tag};
+use crate::model::{Agent, Finding, Result, Severity, Tag};
 use crate::parse::config;
 use crate::parse::import_attempts::is_document;
 use crate::privacy::{self, Audience};
@@ -70,9 +70,19 @@ pub fn file_written(job: &Job, start: &Path, file: &Path, is_new: bool) -> Resul
     if is_named && !is_manifest {
         // This is the common edit, and storing the project would take most of its time.
         let focus = vec![written.clone(), target.clone()];
-        let overrides = Overrides { focus, ..Overrides::default() };
+        let mut overrides = Overrides { focus, ..Overrides::default() };
         let _ = job.location().map(|location| location.mark(&site.root));
         let mut analysis = analyse(job, &site, &overrides)?;
+        // Another file that contradicts this one may have a likelier partner among those left out.
+        let others = analysis.findings.iter().filter(|it| {
+            it.is(Tag::TwoSided) && it.severity != Severity::Note && concerns_file(it)
+        });
+        let others = others.map(|it| it.path.clone()).filter(|it| !overrides.focus.contains(it));
+        let others = Vec::from_iter(others);
+        if !others.is_empty() {
+            overrides.focus.extend(others);
+            analysis = analyse(job, &site, &overrides)?;
+        }
         let _ = job.location().map(|location| location.watch(&analysis.snapshot));
         analysis.findings.retain(concerns_file);
         return alert(job, &site, analysis);

@@ -37,8 +37,6 @@ spelt_enum! {
         Action,
         /// Asking the user before doing something.
         Consent,
-        /// Using a command or a name that stands in a code span.
-        Name,
         /// Which of two things comes first.
         Preference,
         /// One member of a family whose members exclude each other.
@@ -52,14 +50,15 @@ spelt_enum! {
     }
 }
 
-/// One thing that an instruction orders. Only claims with equal keys can contradict each other.
+/// One thing that an instruction orders. A ban clashes with an order that involves what it bans, and
+/// any other claim with one of its own key.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Claim {
     /// The ordinal of its instruction.
     pub ordinal: u32,
     pub kind: ClaimKind,
     pub stance: Polarity,
-    /// The action, family or unit.
+    /// The action, family or unit. A banned code span stands in backticks.
     pub key: String,
     /// The chosen member or number; empty for an action.
     pub value: String,
@@ -71,8 +70,27 @@ pub struct Claim {
     pub limits: Vec<String>,
     /// The words of its heading, lead-in and label that may narrow it.
     pub context: Vec<String>,
-    /// The places that a ban spares: "except in tests".
-    pub exceptions: Vec<String>,
+    /// What an order does or uses. A ban has one such term, which an order must involve to break it.
+    pub involves: Vec<TermId>,
+    /// All that an order involves or acts on, sorted. A ban has the terms that the order must have,
+    /// the last of them here.
+    pub mentions: Vec<TermId>,
+    /// The terms of what a ban spares, if it has a condition or an exception: "except in tests".
+    pub exceptions: Option<Vec<TermId>>,
+}
+
+impl Claim {
+    /// Whether it has too little to say what it is about: one word of prose.
+    pub fn is_thin(&self) -> bool {
+        self.terms.len() < 2 && !self.key.contains('`')
+    }
+}
+
+/// The hash of a term, for where it is compared and never shown.
+pub type TermId = u32;
+
+pub fn term_id(term: &str) -> TermId {
+    xxhash_rust::xxh3::xxh3_64(term.as_bytes()) as TermId
 }
 
 /// Two claims that take different sides on one key.
@@ -83,7 +101,7 @@ pub struct ClaimPair {
     pub earlier: (usize, usize),
     /// How many terms they have in common.
     pub shared: usize,
-    /// Whether one has a limit that the other lacks, even in its context.
+    /// Whether one has a limit that the other lacks, even in its context. Beside a ban, only its limits count.
     pub is_limited: bool,
     /// How many of the two stand in a context that the other lacks.
     pub set_apart: usize,

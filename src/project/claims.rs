@@ -6,11 +6,12 @@ use std::path::Path;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::outline::Signature;
+use super::outline::{Side, Signature};
 use super::{lockfiles, values};
 use crate::files::Workspace;
 use crate::model::{
-    Arrival, Claim, ClaimFacts, ClaimPair, File, Instruction, Level, Load, Role, Survey,
+    Arrival, Claim, ClaimFacts, ClaimPair, File, Instruction, Level, Load, Polarity, Role, Survey,
+    TermId, term_id,
 };
 
 /// A claim meets this many on the other side of its key in one text, and as many with its very terms.
@@ -25,7 +26,9 @@ struct Placed<'a> {
     file: usize,
     number: usize,
     claim: &'a Claim,
-    signature: Signature,
+    signature: &'a Signature,
+    /// One of the sides that the claim takes.
+    side: (TermId, Side),
 }
 
 /// The agents that get a file, one bit for each.
@@ -113,14 +116,32 @@ impl<'a> Company<'a> {
         // What loads at launch bears on every other file, so it is searched as one text.
         let (mut launch, mut on_demand) = (Vec::new(), FxHashMap::default());
         let mut by_folder = FxHashMap::<_, Vec<_>>::default();
-        for (file, content) in live.filter_map(|(at, file)| Some((at, file.content.as_ref()?))) {
-            let place =
-                |(number, claim)| Placed { file, number, claim, signature: Signature::of(claim) };
-            let claims = content.document.claims.iter().enumerate().map(place);
+        let texts = Vec::from_iter(live.filter_map(|(at, file)| {
+            let claims = &file.content.as_ref()?.document.claims;
+            Some((at, claims, Vec::from_iter(claims.iter().map(Signature::of))))
+        }));
+        // Most of what orders mention, nothing bans.
+        let taken = texts.iter().flat_map(|(.., signatures)| signatures).flat_map(Signature::sides);
+        let banned = FxHashSet::from_iter(taken.filter(|it| it.1 == Side::Ban).map(|it| it.0));
+        for &(file, claims, ref signatures) in &texts {
+            let placed = claims.iter().zip(signatures).enumerate().flat_map(
+                |(number, (claim, signature))| {
+                    signature.sides().map(move |side| Placed {
+                        file,
+                        number,
+                        claim,
+                        signature,
+                        side,
+                    })
+                },
+            );
+            let claims = Vec::from_iter(
+                placed.filter(|it| it.side.1 != Side::Order || banned.contains(&it.side.0)),
+            );
             if self.readers[file].at_launch != 0 {
                 launch.extend(claims);
-            } else if claims.len() > 0 {
-                on_demand.insert(file, sorted(claims.collect()));
+            } else if !claims.is_empty() {
+                on_demand.insert(file, sorted(claims));
                 by_folder.entry(self.folder(file)).or_default().push(file);
             }
         }
@@ -141,8 +162,10 @@ impl<'a> Company<'a> {
                     false => (other, one),
                 });
                 let pairs = pairs.filter(|(later, earlier)| {
-                    self.is_together(later.file, earlier.file)
-                        || self.are_counterparts(later.file, earlier.file)
+                    (self.is_together(later.file, earlier.file)
+                        || self.are_counterparts(later.file, earlier.file))
+                        && !self.spares(later, earlier)
+                        && !self.spares(earlier, later)
                 });
                 let first = found.len();
                 found.extend(
@@ -178,6 +201,24 @@ impl<'a> Company<'a> {
             .collect()
     }
 
+    /// Whether `order` may be the exception that `ban` allows for. It is taken to be if it stands in the
+    /// same file, or in one that loads for only a part of the project. Such a file may also give leave in
+    /// some place, whatever the ban says.
+    fn spares(&self, ban: &Placed, order: &Placed) -> bool {
+        let is_named = |&term: &TermId| {
+            order.signature.has(term) || order.claim.context.iter().any(|it| term_id(it) == term)
+        };
+        let is_scoped = self.readers[order.file].at_launch == 0;
+        match &ban.claim.exceptions {
+            Some(exceptions) => {
+                is_scoped || ban.file == order.file || exceptions.iter().any(is_named)
+            }
+            None => {
+                is_scoped && order.claim.stance == Polarity::Allow && !order.claim.limits.is_empty()
+            }
+        }
+    }
+
     fn pair(&self, later: &Placed, earlier: &Placed) -> ClaimPair {
         let lacks = |claim: &Claim, words: &[String]| {
             words.iter().any(|word| !claim.terms.contains(word) && !claim.context.contains(word))
@@ -185,15 +226,20 @@ impl<'a> Company<'a> {
         let (one, other) = (later.claim, earlier.claim);
         // Under the heading "Commits", an order need not say "in commits" to meet a ban that does.
         let (ban, order) = if one.stance.is_against() { (one, other) } else { (other, one) };
-        let is_implied =
-            |term: &&String| order.context.contains(term) && !order.terms.contains(term);
+        let order_signature = if one.stance.is_against() { earlier } else { later }.signature;
+        let is_implied = |term: &&String| {
+            order.context.contains(term)
+                && !ban.context.contains(term)
+                && !order_signature.has(term_id(term))
+        };
         let implied =
             ban.terms.iter().filter(is_implied).filter(|_| ban.stance.is_against()).count();
         ClaimPair {
             later: later.place(),
             earlier: earlier.place(),
-            shared: later.signature.shared(&earlier.signature) + implied,
-            is_limited: lacks(one, &other.limits) || lacks(other, &one.limits),
+            shared: later.signature.shared(earlier.signature) + implied,
+            is_limited: lacks(order, &ban.limits)
+                || !ban.stance.is_against() && lacks(ban, &order.limits),
             set_apart: usize::from(lacks(one, &other.context))
                 + usize::from(lacks(other, &one.context)),
             is_together: self.is_together(later.file, earlier.file),
@@ -204,10 +250,6 @@ impl<'a> Company<'a> {
 impl Placed<'_> {
     fn place(&self) -> (usize, usize) {
         (self.file, self.number)
-    }
-
-    fn side(&self) -> (u64, bool) {
-        (self.signature.key, self.claim.stance.is_against())
     }
 }
 
@@ -221,7 +263,7 @@ fn neighbours(mut files: Vec<usize>) -> Vec<(usize, usize)> {
 }
 
 fn sorted(mut claims: Vec<Placed>) -> Vec<Placed> {
-    claims.sort_by(|a, b| (a.side(), &a.signature.terms).cmp(&(b.side(), &b.signature.terms)));
+    claims.sort_by(|a, b| (a.side, &a.signature.terms).cmp(&(b.side, &b.signature.terms)));
     claims
 }
 
@@ -230,13 +272,12 @@ fn opposed<'a, 'c>(
     one: &'a Placed<'c>,
     others: &'a [Placed<'c>],
 ) -> impl Iterator<Item = &'a Placed<'c>> {
-    // Values are all on one side, and differ by their value.
     let (claim, terms) = (one.claim, &one.signature.terms);
-    let side = (one.signature.key, claim.value.is_empty() && !claim.stance.is_against());
-    let others = &others[others.partition_point(|other| other.side() < side)..];
+    let side = (one.side.0, one.side.1.opposite());
+    let others = &others[others.partition_point(|other| other.side < side)..];
     let others = match others.first() {
-        Some(first) if first.side() == side => {
-            &others[..others.partition_point(|it| it.side() == side)]
+        Some(first) if first.side == side => {
+            &others[..others.partition_point(|it| it.side == side)]
         }
         _ => &[],
     };
@@ -244,21 +285,15 @@ fn opposed<'a, 'c>(
     let exact = rest[rest.partition_point(|other| other.signature.terms < *terms)..].iter();
     let exact = exact.take_while(move |other| other.signature.terms == *terms).take(MOST_MET);
     first.iter().chain(exact).filter(move |other| {
-        one.signature.may_conflict(&other.signature)
+        one.signature.may_conflict(other.signature)
             && (other.file, other.claim.ordinal) != (one.file, claim.ordinal)
             && (claim.value.is_empty() || claim.value != other.claim.value)
-            && !spares(claim, other.claim)
-            && !spares(other.claim, claim)
     })
-}
-
-fn spares(ban: &Claim, order: &Claim) -> bool {
-    ban.exceptions.iter().any(|term| order.terms.contains(term) || order.context.contains(term))
 }
 
 /// Orders pairs, the most alike first.
 fn difference(one: &Placed, other: &Placed) -> (usize, Reverse<usize>) {
-    let (one, other) = (&one.signature, &other.signature);
+    let (one, other) = (one.signature, other.signature);
     let (shared, one, other) = (one.shared(other), one.terms.len(), other.terms.len());
-    (one.min(other) - shared, Reverse(shared * 100 / (1 + one + other)))
+    (one.min(other).saturating_sub(shared), Reverse(shared * 100 / (1 + one + other)))
 }

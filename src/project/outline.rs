@@ -3,72 +3,126 @@
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_64;
 
-use crate::model::{Claim, CueKind, Document};
+use crate::model::{Claim, ClaimKind, CueKind, Document, TermId, term_id};
 
-/// A claim with its words hashed.
+/// What decides whether a claim can clash with another.
 #[derive(Serialize, Deserialize)]
 pub struct Signature {
-    pub key: u64,
-    is_against: bool,
-    has_value: bool,
-    pub terms: Vec<u32>,
-    /// One bit for each term.
-    mask: u64,
+    /// It meets only claims that share one of these. An order has many, and any other claim one.
+    keys: Vec<TermId>,
+    side: Side,
+    involves: Vec<TermId>,
+    mentions: Vec<TermId>,
+    pub terms: Vec<TermId>,
+}
+
+/// Claims of one key clash only if their sides are opposite.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub enum Side {
+    Order,
+    Ban,
+    Ask,
+    GoAhead,
+    /// It differs from others by its value, and so is its own opposite.
+    Value,
+}
+
+impl Side {
+    pub fn opposite(self) -> Self {
+        match self {
+            Self::Order => Self::Ban,
+            Self::Ban => Self::Order,
+            Self::Ask => Self::GoAhead,
+            Self::GoAhead => Self::Ask,
+            Self::Value => Self::Value,
+        }
+    }
 }
 
 impl Signature {
     pub fn of(claim: &Claim) -> Self {
-        let terms = Vec::from_iter(claim.terms.iter().map(|term| xxh3_64(term.as_bytes()) as u32));
-        Self {
-            key: xxh3_64(claim.key.as_bytes()),
-            is_against: claim.stance.is_against(),
-            has_value: !claim.value.is_empty(),
-            mask: terms.iter().fold(0, |mask, term| mask | 1 << (term % 64)),
-            terms,
-        }
+        let side = match (claim.kind, claim.stance.is_against()) {
+            (ClaimKind::Action, false) => Side::Order,
+            (ClaimKind::Action, true) => Side::Ban,
+            (ClaimKind::Consent, false) => Side::Ask,
+            (ClaimKind::Consent, true) => Side::GoAhead,
+            _ => Side::Value,
+        };
+        let (keys, mentions) = match side {
+            Side::Order => (claim.mentions.clone(), Vec::new()),
+            // An object is rarer than a verb.
+            Side::Ban => (Vec::from_iter(claim.mentions.last().copied()), claim.mentions.clone()),
+            _ => (vec![term_id(&claim.key)], Vec::new()),
+        };
+        let terms = claim.terms.iter().map(|term| term_id(term)).collect();
+        Self { keys, side, involves: claim.involves.clone(), mentions, terms }
+    }
+
+    /// Each key, with the side that it takes there.
+    pub fn sides(&self) -> impl Iterator<Item = (TermId, Side)> {
+        self.keys.iter().map(|&key| (key, self.side))
+    }
+
+    /// Whether `term` is among its own, or is another name for one of them.
+    pub fn has(&self, term: TermId) -> bool {
+        self.terms.contains(&term) || self.side == Side::Order && self.keys.contains(&term)
     }
 
     pub fn shared(&self, other: &Self) -> usize {
-        let terms = self.terms.iter().take_while(|_| self.mask & other.mask != 0);
-        terms.filter(|term| other.terms.contains(term)).count()
+        let (one, other) = if self.side == Side::Order { (other, self) } else { (self, other) };
+        one.terms.iter().filter(|&&term| other.has(term)).count()
     }
 
-    /// Whether the two are worth a rule's look: values of one key, or opposite orders that share
-    /// half of the shorter one's terms.
+    /// Whether it and `other`, which is on the opposite side of a key, are worth a rule's look.
     pub fn may_conflict(&self, other: &Self) -> bool {
-        let is_alike = || 2 * self.shared(other) >= self.terms.len().min(other.terms.len());
-        self.key == other.key
-            && (self.has_value
-                || other.has_value
-                || self.is_against != other.is_against && is_alike())
+        match self.side {
+            Side::Order => other.may_conflict(self),
+            Side::Ban => {
+                self.involves.iter().all(|term| other.involves.contains(term))
+                    && self.mentions.iter().all(|&term| other.has(term))
+            }
+            Side::Ask | Side::GoAhead => {
+                2 * self.shared(other) >= self.terms.len().min(other.terms.len())
+            }
+            Side::Value => true,
+        }
     }
 }
 
 #[derive(Serialize, Deserialize)]
 pub struct Outline {
-    /// Sorted by key.
     claims: Vec<Signature>,
+    /// The sides that the claims take, each with the index of its claim, sorted.
+    sides: Vec<((TermId, Side), u32)>,
     /// The hashed wordings, sorted.
     orders: Vec<u64>,
 }
 
 impl Outline {
     pub fn of(document: &Document) -> Self {
-        let mut claims = Vec::from_iter(document.claims.iter().map(Signature::of));
+        let claims = Vec::from_iter(document.claims.iter().map(Signature::of));
         let orders = document.cues.iter().filter(|cue| cue.kind == CueKind::Order);
         let mut orders = Vec::from_iter(orders.map(|cue| xxh3_64(cue.subject.as_bytes())));
-        claims.sort_by_key(|claim| claim.key);
+        let sides =
+            claims.iter().zip(0..).flat_map(|(it, at)| it.sides().map(move |side| (side, at)));
+        let mut sides = Vec::from_iter(sides);
+        sides.sort_unstable();
         orders.sort_unstable();
-        Self { claims, orders }
+        Self { claims, sides, orders }
     }
 
     /// Whether one text may contradict or repeat the other.
     pub fn meets(&self, other: &Self) -> bool {
         other.orders.iter().any(|order| self.orders.binary_search(order).is_ok())
-            || other.claims.iter().any(|claim| {
-                let from = self.claims.partition_point(|own| own.key < claim.key);
-                let mut alike = self.claims[from..].iter().take_while(|own| own.key == claim.key);
-                alike.any(|own| own.may_conflict(claim))
-            })
+            || self.may_contradict(other)
+    }
+
+    fn may_contradict(&self, other: &Self) -> bool {
+        other.sides.iter().any(|&((key, side), at)| {
+            let side = (key, side.opposite());
+            let own = &self.sides[self.sides.partition_point(|own| own.0 < side)..];
+            let mut own = own.iter().take_while(|own| own.0 == side);
+            own.any(|own| self.claims[own.1 as usize].may_conflict(&other.claims[at as usize]))
+        })
     }
 }

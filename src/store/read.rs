@@ -146,7 +146,7 @@ impl Database {
                 is_remark: row.get(9)?,
             })
         })?;
-        let sql = "SELECT kind, stance, key, value, ordinal FROM claim WHERE text_id = ?1 AND ordinal BETWEEN ?2 AND ?3 AND kind <> 'name'";
+        let sql = "SELECT kind, stance, key, value, ordinal FROM claim WHERE text_id = ?1 AND ordinal BETWEEN ?2 AND ?3";
         self.rows(sql, params![text, first, last], |row| {
             let claim = (spelt(row, 0)?, spelt(row, 1)?, row.get(2)?, row.get(3)?);
             if let Some(statement) = statements.get_mut((row.get::<_, u32>(4)? - first) as usize) {

@@ -18,6 +18,19 @@ pub enum Mood {
     Firm,
 }
 
+/// What keeps a clause from holding outright.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Default)]
+pub enum Hedge {
+    #[default]
+    None,
+    /// Its own words say when it holds: "if", "that".
+    Condition,
+    /// It allows for an exception: "unless", "only when".
+    Exception,
+    /// It may not be meant as it stands.
+    Unclear,
+}
+
 /// What a word does in its clause.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Role {
@@ -59,12 +72,15 @@ pub struct Clause<'a> {
     pub words: Vec<Word<'a>>,
     /// All its tokens, grammar words too.
     pub tokens: &'a [Token<'a>],
-    /// Whether it allows for an exception.
-    pub is_hedged: bool,
+    pub hedge: Hedge,
+    /// Whether it may give an order, although its grammar does not show one: "New pages go in `docs/`".
+    pub is_practice: bool,
     /// Whether it leans on something said before: "never edit it".
     pub is_elliptic: bool,
     /// Whether it is only a noun phrase, which a heading or a tick makes into an order.
     pub is_fragment: bool,
+    /// The verb, if it means doing without the object: "skip". The stance is then about the object.
+    pub omits: Option<&'a Token<'a>>,
     /// How many sentences of its instruction come before it.
     pub sentence: usize,
     /// Whether the words' roles are unknown, because it is not in English.
@@ -121,12 +137,48 @@ impl<'a> Clause<'a> {
         has(self.tokens, &[class])
     }
 
-    /// The parts of a project that its exception names, if that is all that it names.
-    pub fn spared(&self) -> Vec<&'a str> {
-        let exception = self.tokens.iter().skip_while(|token| token.class != Class::Unless);
-        let named = exception.filter(|token| matches!(token.class, Class::Noun | Class::Verb));
-        let terms = Vec::from_iter(named.map(|token| &*token.term));
-        if terms.iter().all(|term| List::Limit.has(term)) { terms } else { Vec::new() }
+    pub fn is_hedged(&self) -> bool {
+        self.hedge != Hedge::None
+    }
+
+    /// Whether it gives an order with no condition or exception.
+    pub fn is_outright(&self) -> bool {
+        !self.is_hedged() && self.mood > Mood::Stated
+    }
+
+    pub fn hedge_if(&mut self, is_so: bool, hedge: Hedge) {
+        self.hedge = self.hedge.max(if is_so { hedge } else { Hedge::None });
+    }
+
+    /// The names after "such as" or "even if", where its words end.
+    pub fn remainder(&self) -> impl Iterator<Item = &'a Token<'a>> {
+        self.names_after(|term| matches!(term, "such as" | "" | "even if" | "which"))
+    }
+
+    /// The names after "such as" or "e.g.".
+    pub fn examples(&self) -> impl Iterator<Item = &'a Token<'a>> {
+        self.names_after(|term| matches!(term, "such as" | ""))
+    }
+
+    fn names_after(&self, opens: fn(&str) -> bool) -> impl Iterator<Item = &'a Token<'a>> {
+        let mut rest = self.tokens.iter().skip_while(|token| token.class != Class::Because);
+        let is_open = rest.next().is_some_and(|first| opens(&first.term));
+        let goes_on = move |token: &&Token| {
+            is_open && !matches!(token.class, Class::Because | Class::Over) && !is_cue(token)
+        };
+        rest.take_while(goes_on).filter(|token| token.is_name())
+    }
+
+    /// The preposition that opens the phrase of `word`, which is one of `words`.
+    pub fn preposition_of(&self, words: &[Word<'a>], word: &Word<'a>) -> Option<&'a str> {
+        let first = words.iter().find(|other| other.phrase == word.phrase)?;
+        self.token_before(first).filter(|it| it.class == Class::Place).map(|it| &*it.term)
+    }
+
+    /// The last token before `word` that is no article or filler.
+    pub fn token_before(&self, word: &Word<'a>) -> Option<&'a Token<'a>> {
+        let before = &self.tokens[..self.place_of(word)?];
+        before.iter().rfind(|it| !matches!(it.class, Class::Article | Class::Filler))
     }
 
     /// Where `word` stands among its tokens, unless it comes from an opening or a label.
@@ -169,4 +221,19 @@ pub fn terms<'a>(words: &[Word<'a>], with_purpose: bool) -> Vec<&'a str> {
     let mut terms = Vec::with_capacity(words.len());
     terms.extend(words.iter().filter(is_kept).map(Word::term));
     terms
+}
+
+/// Whether `word` is what its phrase is about: the last of it, or a span that the last only labels.
+pub fn is_head(words: &[Word], word: &Word) -> bool {
+    let phrase = words.iter().filter(|other| other.phrase == word.phrase && counts(other));
+    let mut later = phrase.skip_while(|other| !std::ptr::eq(other.token, word.token)).skip(1);
+    let labels = |other: &Word| {
+        other.token.is_code || List::Naming.has(other.term()) || other.token.text == "bare"
+    };
+    counts(word) && later.all(|other| word.token.is_code && labels(other))
+}
+
+/// The word that the first phrase in this role is about.
+pub fn head<'w, 'a>(words: &'w [Word<'a>], role: Role) -> Option<&'w Word<'a>> {
+    words.iter().find(|word| word.role == role && is_head(words, word))
 }

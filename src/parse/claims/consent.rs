@@ -8,6 +8,8 @@ use super::tokens::{Token, has_term};
 use crate::model::{Claim, ClaimKind, Polarity};
 
 const MOST_TERMS: usize = 9;
+/// These leave a step to the reader.
+const LEAVE: [&str; 4] = ["yourself", "as you see fit", "whenever you like", "whenever you need"];
 
 /// One claim for each act that `words` list: "ask before you commit, or push to main".
 pub fn add(
@@ -17,6 +19,9 @@ pub fn add(
     words: &[Word],
     claims: &mut Vec<Claim>,
 ) {
+    if !clause.is_outright() {
+        return;
+    }
     // To act unasked at some moment breaks a rule that holds at every moment.
     let has_act = words.iter().any(|word| word.role == Role::Verb && word.term() != "ask");
     let mut words = words.to_vec();
@@ -63,8 +68,7 @@ fn acts<'a>(clause: &Clause<'a>, words: &[Word<'a>]) -> Vec<Vec<Word<'a>>> {
     acts
 }
 
-/// The claim of an order to take a step that people often want to be asked about, if it leaves no room
-/// to ask: "push it yourself", "commit after each step", "merge it, no need to ask".
+/// The claim of an order that leaves no room to ask: "push it yourself", "commit after each step", "merge it, no need to ask".
 pub fn unasked(reading: &Reading, clause: &Clause, claims: &mut Vec<Claim>) {
     let is_order = !clause.stance.is_against() && clause.mood >= Mood::Plain && !clause.is_loose;
     let mut words = clause.main_words();
@@ -76,7 +80,7 @@ pub fn unasked(reading: &Reading, clause: &Clause, claims: &mut Vec<Claim>) {
     {
         first.role = Role::Verb;
     }
-    if !is_order || !words.iter().any(|it| it.role == Role::Verb && List::Gated.has(it.term())) {
+    if !is_order {
         return;
     }
     let asks = |clause: &&Clause| clause.words.iter().any(|word| word.token.is_consent());
@@ -86,8 +90,9 @@ pub fn unasked(reading: &Reading, clause: &Clause, claims: &mut Vec<Claim>) {
     if !asking.all(|other| other.stance.is_against() && is_bare(other)) {
         return;
     }
-    let is_told = is_waived || clause.tokens.iter().any(|token| token.text == "yourself");
-    let is_habit = clause.with(Role::Means).next().is_none()
+    let is_told = is_waived || clause.tokens.iter().any(|token| LEAVE.contains(&&*token.term));
+    let is_habit = words.iter().any(|it| it.role == Role::Verb && List::Gated.has(it.term()))
+        && clause.with(Role::Means).next().is_none()
         && (clause.with(Role::Condition).any(|word| word.term() == "after")
             || has_term(clause.tokens, Class::When, "when"))
         && !clause.is_elliptic;

@@ -63,7 +63,7 @@ fn promise(reading: &Reading, following: &[Instruction]) -> Option<(&'static str
         let moment = moment(clause).or_else(|| moment_in(reading.label.iter()))?;
         let runs = has_term(clause.tokens, Class::Light, "run");
         let is_order =
-            clause.stance == Polarity::Require && clause.mood >= Mood::Plain && !clause.is_hedged;
+            clause.stance == Polarity::Require && clause.mood >= Mood::Plain && !clause.is_hedged();
         let steps = clause.in_roles(&[Role::Verb, Role::Object, Role::Means]);
         let checks = steps.iter().any(|word| {
             List::Check.has(word.term())

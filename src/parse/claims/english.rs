@@ -1,9 +1,10 @@
 //! Cuts an English sentence into clauses, and finds the subject, cues and verb of each.
 
-use super::clauses::{Clause, Given, Mood, Role, is_cue, stance_of};
+use super::clauses::{Clause, Given, Hedge, Mood, Role, is_cue, stance_of};
 use super::forms::Ending;
 use super::lexicon::Class::*;
 use super::tokens::{Token, has, has_term, opens_with};
+use super::verbs::{self, Predicate};
 use crate::model::Polarity;
 use crate::text::is_among;
 
@@ -30,7 +31,7 @@ pub fn clauses<'a>(sentence: &'a [Token<'a>], mut given: Given, found: &mut Vec<
         };
         shared.read_body(subject, Role::Scope, false);
         // An exception at the end may be meant for every clause before it.
-        clause.is_hedged |= has(after, &[Unless]);
+        clause.hedge_if(has(after, &[Unless]), Hedge::Exception);
         // "Check the setting and skip the animation" is a step, and bans nothing.
         let is_later = rest.len() < sentence.len() - opening.len();
         let is_step = is_later
@@ -38,7 +39,10 @@ pub fn clauses<'a>(sentence: &'a [Token<'a>], mut given: Given, found: &mut Vec<
             && clause.mood == Mood::Plain
             && !has_term(sentence, Because, "so");
         let is_unfinished = tokens.last().is_some_and(|last| last.is(When, "when"));
-        clause.is_hedged |= is_step || is_unfinished;
+        // "No module is exempt" is about exceptions, and not about modules.
+        let denies_exception =
+            has_term(tokens, Never, "no") && has_term(tokens, Unless, "the exception is");
+        clause.hedge_if(is_step || is_unfinished || denies_exception, Hedge::Unclear);
         found.push(clause);
         rest = after.get(1..).unwrap_or_default();
     }
@@ -68,15 +72,22 @@ fn clause_length(tokens: &[Token]) -> usize {
         if concludes {
             return at;
         }
-        if !is_joint(token) || !has_content {
+        if !is_joint(token) {
             continue;
         }
-        let mut next = tokens[at + 1..].iter().filter(|token| !matches!(token.class, Filler | And));
+        let mut next = tokens[at + 1..]
+            .iter()
+            .filter(|it| !matches!(it.class, Filler | And) && !it.is_adverb());
         let (Some(first), second) = (next.next(), next.next()) else { break };
+        if !has_content && first.class != Needless {
+            continue;
+        }
         let segment = tokens[at + 1..].split(is_joint).next().unwrap_or_default();
         let starts_clause = match first.class {
             Never if first.term == "never" || first.term == "no" => {
-                token.class == And || first.term == "no" || second.is_some_and(Token::is_imperative)
+                let has_object = next.next().is_some_and(|it| it.class == Article);
+                let is_verb = |it: &Token| it.is_imperative() || it.class == Noun && has_object;
+                token.class == And || first.term == "no" || second.is_some_and(is_verb)
             }
             Never | Must | May | Needless | Pronoun => true,
             Light | Omit => first.is_imperative(),
@@ -107,28 +118,13 @@ impl<'a> Clause<'a> {
         let tokens = &self.tokens[self.tokens.iter().take_while(is_skipped).count()..];
         let Some(first) = tokens.first() else { return &[] };
         let before_verb = self.tokens.split(Token::is_verb).next().unwrap_or_default();
-        self.is_hedged |= has(before_verb, &[Only]) && has(tokens, &[When]);
-        let ends_main =
-            |token: &Token| matches!(token.class, When | Because | Unless | Without | Comma | Over);
-        let main = tokens.split(ends_main).next().unwrap_or_default();
-        let is_helper = |token: &Token| token.class == Be || (is_cue(token) && token.term != "no");
-        let is_finite = |token: &Token| {
-            token.is(Light, "use") && matches!(token.ending, Ending::None | Ending::S)
+        self.hedge_if(has(before_verb, &[Only]) && has(tokens, &[When]), Hedge::Exception);
+        let predicate = verbs::predicate(tokens, !self.words.is_empty());
+        let is_verb_first = predicate == Predicate::Imperative;
+        let start = match predicate {
+            Predicate::Helper(at) | Predicate::Finite(at) => at,
+            _ => 0,
         };
-        let helper = main.iter().position(is_helper);
-        let is_verb_first = match first.class {
-            Light | Omit => first.is_imperative(),
-            Verb => first.is_imperative() && helper.is_none() && !main.iter().any(is_finite),
-            Noun if first.is_code || first.ending != Ending::None => false,
-            Noun => {
-                let opens_object =
-                    |next: &Token| next.class == Article || is_among(next.text, "up out");
-                helper.is_none() && main.get(1).is_some_and(opens_object)
-            }
-            _ => false,
-        };
-        let verb = helper.or_else(|| main.iter().position(is_finite));
-        let start = verb.filter(|_| !is_verb_first && !is_cue(first)).unwrap_or(0);
         let (subject, rest) = tokens.split_at(start);
         let is_auxiliary = |token: &&Token| is_cue(token) || matches!(token.class, Be | Filler);
         let (cues, body) = rest.split_at(rest.iter().take_while(is_auxiliary).count());
@@ -140,7 +136,7 @@ impl<'a> Clause<'a> {
             }
             (None, Given::Stance(stance)) if subject.is_empty() => (stance, Mood::Plain),
             (None, Given::Stance(Polarity::Forbid) | Given::Unknown) => {
-                self.is_hedged = true;
+                self.hedge = Hedge::Unclear;
                 (Polarity::Require, Mood::Stated)
             }
             _ if is_verb_first => (Polarity::Require, Mood::Plain),
@@ -155,13 +151,28 @@ impl<'a> Clause<'a> {
         // "Should be short" has its subject in a heading.
         self.is_elliptic |=
             subject.is_empty() && self.tokens[0].text.eq_ignore_ascii_case("should");
-        let takes_noun =
-            cues.last().is_none_or(|cue| matches!(&*cue.term, "no" | "avoid" | "need" | ""));
         let next = body.first();
         let is_passive =
             has_be && next.is_some_and(|next| next.is_verb() || next.ending == Ending::Ed);
         let is_predicate = body.is_empty()
             || opens_with(body, &[Place, When, Unless, Because, Comma, Over, Without, Only]);
+        let is_general = subject.iter().any(|it| {
+            it.ending == Ending::S
+                || it.class == Article && is_among(&it.term, "all every each new")
+        });
+        self.is_practice = self.mood == Mood::Stated
+            && match predicate {
+                Predicate::Guessed => true,
+                Predicate::Finite(_) => is_general,
+                Predicate::Helper(_) => is_general && is_passive && cues.len() == 1,
+                // "`thiserror` for library errors" assigns a job.
+                _ => {
+                    first.is_code
+                        && tokens
+                            .get(1)
+                            .is_some_and(|it| it.class == Place && is_among(&it.term, "for on"))
+                }
+            };
         if is_passive {
             self.read_body(&body[..1], Role::Object, true);
             self.read_body(subject, Role::Object, false);
@@ -173,14 +184,9 @@ impl<'a> Clause<'a> {
             self.read_body(subject, Role::Object, false);
             self.read_body(body, Role::Means, false);
         } else {
-            let wants_verb = is_verb_first || !takes_noun;
-            let is_verb = |next: &Token| match next.class {
-                Light | Omit => true,
-                Verb => next.ending != Ending::S && (wants_verb || body.len() > 1),
-                _ => !next.is_code && !has_be && (wants_verb || next.ending == Ending::Ing),
-            };
+            let is_expected = is_verb_first || predicate == Predicate::Guessed;
             self.read_body(subject, Role::Scope, false);
-            self.read_body(body, Role::Object, next.is_some_and(is_verb));
+            self.read_body(body, Role::Object, verbs::opens_body(cues, body, is_expected));
         }
         subject
     }
@@ -196,7 +202,8 @@ fn most_mood(subject: &[Token], cues: &[Token], body: &[Token]) -> Mood {
         let takes_noun =
             says(Never, "no") || says(Never, "avoid") || cues.iter().any(|cue| cue.term.is_empty());
         let is_stated = is_inflected && !takes_noun
-            || says(Never, "no") && has(body, &[Be])
+            || says(Never, "no")
+                && body.iter().any(|it| it.class == Be || it.is_written_as("currently yet"))
             || has(cues, &[Not]) && cues.len() == 1
             || cues.first().is_some_and(|cue| cue.term == "avoid" && cue.ending != Ending::None);
         return if is_stated { Mood::Stated } else { Mood::Firm };

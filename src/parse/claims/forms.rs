@@ -28,6 +28,9 @@ pub enum Ending {
 
 /// Appends `word` in lower case, without accents or apostrophes.
 pub fn plain_letters(word: &str, key: &mut String) {
+    if word.bytes().all(|byte| byte.is_ascii_lowercase()) {
+        return key.push_str(word);
+    }
     if word.bytes().all(|byte| byte.is_ascii() && byte != b'\'') {
         let start = key.len();
         key.push_str(word);

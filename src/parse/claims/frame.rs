@@ -69,12 +69,13 @@ impl Frame {
                 phrase.iter().any(|token| token.class == Class::Bad && !token.term.is_empty());
         }
         let narrowing = terms(phrase).filter(|term| !List::Topic.has(term));
-        if has(phrase, &[Class::When, Class::Unless]) || opens_with(phrase, &[Class::Place]) {
+        if let Some(start) = condition_start(phrase) {
             // Under "Red flags", what to do in some case is not itself one.
             if self.lists_faults && given == Given::Nothing {
                 self.given = Given::Unknown;
             }
-            self.conditions.extend(terms(phrase));
+            self.context.extend(terms(&phrase[..start]).filter(|term| !List::Topic.has(term)));
+            self.conditions.extend(terms(&phrase[start..]));
         } else if given == Given::Stance(Polarity::Forbid) {
             self.conditions.extend(narrowing);
         } else {
@@ -82,6 +83,18 @@ impl Frame {
         }
         self.topics.extend(terms(phrase));
     }
+}
+
+/// Where the words start that say when the orders under `phrase` hold.
+fn condition_start(phrase: &[Token]) -> Option<usize> {
+    let opens = |[one, next]: &[Token; 2]| match one.class {
+        // "When to test" and "where code goes" name a topic.
+        Class::When => !next.is(Class::Place, "to") && !one.text.eq_ignore_ascii_case("where"),
+        class => class == Class::Unless,
+    };
+    opens_with(phrase, &[Class::Place])
+        .then_some(0)
+        .or_else(|| phrase.array_windows().position(opens))
 }
 
 fn terms<'a>(tokens: &'a [Token]) -> impl Iterator<Item = String> + 'a {

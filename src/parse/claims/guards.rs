@@ -51,7 +51,7 @@ pub fn find(reading: &Reading, cues: &mut Vec<OrderCue>) {
     let first = cues.len();
     for clause in reading.clauses.iter().filter(|_| reading.frame.conditions.is_empty()) {
         let is_whole = !(reading.introduces() && clause.words.len() == 1);
-        if clause.mood >= Mood::Plain && !clause.is_hedged && is_whole {
+        if clause.mood >= Mood::Plain && !clause.is_hedged() && is_whole {
             find_in(clause, reading.ordinal, cues);
         }
     }

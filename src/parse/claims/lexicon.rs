@@ -1,4 +1,4 @@
-//! The vocabularies in `data/`, each read on first use. `docs/reference/contradictions.md` gives their format.
+//! The vocabularies in `data/`, each read on first use. Each file gives its format at its top.
 
 use std::sync::{LazyLock, OnceLock};
 
@@ -88,6 +88,8 @@ pub enum List {
     Naming,
     Asked,
     Gated,
+    Using,
+    Editing,
 }
 
 impl Language {
@@ -134,17 +136,22 @@ pub struct Lexicon {
     entries: FxHashMap<u64, Entry>,
     /// Words that only look like a form of another: `including`.
     uninflected: FxHashSet<&'static str>,
+    /// The [`outline`]s of those words, which spare most others the look-up.
+    outlines: u128,
 }
 
 impl Lexicon {
     fn read(language: Language, data: &'static str) -> Self {
         use Class::*;
         let entries = FxHashMap::with_capacity_and_hasher(data.len() / 7, Default::default());
-        let mut lexicon = Self { language, entries, uninflected: FxHashSet::default() };
+        let mut lexicon =
+            Self { language, entries, uninflected: FxHashSet::default(), outlines: 0 };
         let mut key = String::new();
         for (section, line) in sections(data) {
             if section == "uninflected" {
                 lexicon.uninflected.extend(phrases(line));
+                lexicon.outlines =
+                    phrases(line).fold(lexicon.outlines, |all, word| all | outline(word));
                 continue;
             }
             let class = section.parse().expect("a known class");
@@ -184,7 +191,8 @@ impl Lexicon {
         plain_letters(word, key);
         match self.language {
             Language::En
-                if key.ends_with(['s', 'g', 'd']) && self.uninflected.contains(&key[start..]) => {}
+                if self.outlines & outline(&key[start..]) != 0
+                    && self.uninflected.contains(&key[start..]) => {}
             Language::En => return base_form(key, start),
             Language::Zh | Language::Ja | Language::Ko => {}
             language => foreign_stem(key, start, language),
@@ -213,17 +221,22 @@ impl Lexicon {
     }
 }
 
+/// One bit for the length and the last letter of `word`.
+fn outline(word: &str) -> u128 {
+    1 << ((usize::from(word.bytes().next_back().unwrap_or_default()) * 13 + word.len()) % 128)
+}
+
 impl List {
     pub fn has(self, term: &str) -> bool {
-        static LISTS: LazyLock<FxHashMap<String, u16>> = LazyLock::new(|| {
+        static LISTS: LazyLock<FxHashMap<String, u32>> = LazyLock::new(|| {
             let mut lists = FxHashMap::with_capacity_and_hasher(800, Default::default());
             for (name, line) in sections(include_str!("data/lists.txt")) {
-                let bit = 1 << name.parse::<List>().expect("a known list") as u16;
+                let bit = 1 << name.parse::<List>().expect("a known list") as u32;
                 phrases(line)
                     .for_each(|phrase| *lists.entry(ENGLISH.term_of(phrase)).or_default() |= bit);
             }
             lists
         });
-        LISTS.get(term).is_some_and(|lists| lists & (1 << self as u16) != 0)
+        LISTS.get(term).is_some_and(|lists| lists & (1 << self as u32) != 0)
     }
 }

@@ -1,6 +1,6 @@
 //! Clauses in languages other than English, for which there is a vocabulary but no grammar.
 
-use super::clauses::{Clause, Given, Mood, Role, is_cue, stance_of};
+use super::clauses::{Clause, Given, Hedge, Mood, Role, is_cue, stance_of};
 use super::lexicon::Class;
 use super::tokens::{Token, has, has_term};
 use crate::model::Polarity;
@@ -9,6 +9,7 @@ use crate::model::Polarity;
 pub fn clauses<'a>(sentence: &'a [Token<'a>], given: Given, found: &mut Vec<Clause<'a>>) {
     use Class::*;
     let is_hedged = has(sentence, &[Unless]) || has_term(sentence, When, "if");
+    let hedge = if is_hedged { Hedge::Unclear } else { Hedge::None };
     let mut start = 0;
     for end in 1..=sentence.len() {
         let tokens = &sentence[start..end];
@@ -20,7 +21,7 @@ pub fn clauses<'a>(sentence: &'a [Token<'a>], given: Given, found: &mut Vec<Clau
             continue;
         }
         start = end;
-        let mut clause = Clause { is_hedged, is_loose: true, tokens, ..Clause::default() };
+        let mut clause = Clause { hedge, is_loose: true, tokens, ..Clause::default() };
         (clause.stance, clause.mood) = match (stance_of(tokens), given) {
             (Some(own), _) => own,
             (None, Given::Stance(stance)) => (stance, Mood::Plain),

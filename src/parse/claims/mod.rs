@@ -2,9 +2,10 @@
 //!
 //! Text becomes [`tokens`] by the vocabularies in `data/`, tokens become [`clauses`] within the
 //! [`frame`] of their heading and lead-in, and clauses become claims ([`actions`], [`consent`],
-//! [`names`], [`values`]) and [`cues`]. Whatever is not understood gives no claim, so that it can raise no alarm.
+//! [`values`]) and [`cues`]. Whatever is not understood gives no claim, so that it can raise no alarm.
 
 mod actions;
+mod bans;
 mod clauses;
 mod consent;
 mod cues;
@@ -16,11 +17,13 @@ mod guards;
 pub(super) mod lexicon;
 mod loose;
 mod names;
+mod orders;
 mod pieces;
 mod reading;
 mod roles;
 pub(super) mod tokens;
 mod values;
+mod verbs;
 
 use self::clauses::{Clause, Mood};
 pub use self::cues::may_be_risk;
@@ -45,7 +48,8 @@ pub fn read(source: &Source, instructions: &[Instruction]) -> (Vec<Claim>, Vec<O
         let installs =
             item.kind == Kind::Code && values::is_sole_install(instructions, ordinal as usize);
         let downloads = item.kind == Kind::Code && cues::runs_download(&item.text);
-        if !(is_prose || cell.is_some() || installs || downloads) {
+        let is_read = is_prose || cell.is_some() || installs || downloads;
+        if !is_read || !downloads && follows_component(&source.text[..item.span.start]) {
             continue;
         }
         if section.0 != item.heading {
@@ -64,16 +68,15 @@ pub fn read(source: &Source, instructions: &[Instruction]) -> (Vec<Claim>, Vec<O
         let is_clear = |it: &&Clause| !leans(it) || it.mood >= Mood::Plain && !it.is_loose;
         for clause in reading.clauses.iter().filter(is_clear) {
             let before = claims.len();
-            if !clause.is_hedged {
-                actions::find(&reading, clause, &mut claims);
+            actions::find(&reading, clause, &mut claims);
+            if !clause.is_hedged() {
                 consent::unasked(&reading, clause, &mut claims);
                 values::find(&reading, clause, &mut claims);
-                names::find(&reading, clause, &mut claims);
-            } else {
-                claims.extend(hedged(&reading, clause));
             }
-            let is_thin = |it: &mut Claim| it.kind != ClaimKind::Name && it.terms.len() < 2;
-            claims.extract_if(before.., |it| leans(clause) && is_thin(it)).for_each(drop);
+            let is_unsure = |it: &mut Claim| {
+                it.is_thin() || it.kind == ClaimKind::Consent && it.stance.is_against()
+            };
+            claims.extract_if(before.., |it| leans(clause) && is_unsure(it)).for_each(drop);
         }
         if installs {
             values::install(&reading, &mut claims);
@@ -88,6 +91,15 @@ pub fn read(source: &Source, instructions: &[Instruction]) -> (Vec<Claim>, Vec<O
     (claims, cues)
 }
 
+/// Whether the text `before` an item ends by opening a component, as in `<Step title="Install">`. What
+/// that holds is a sample of a page.
+fn follows_component(before: &str) -> bool {
+    let tag = before.trim_end().strip_suffix("\">").and_then(|open| open.rsplit_once(['<', '\n']));
+    tag.is_some_and(|(_, name)| {
+        matches!(name.as_bytes(), [first, second, ..] if first.is_ascii_uppercase() && second.is_ascii_lowercase())
+    })
+}
+
 /// The first cell of a wide table's row, if it is an order in itself.
 fn ordering_cell(row: &str) -> Option<&str> {
     let cell = row.split('|').nth(1)?.trim_start_matches([' ', '*']);
@@ -95,21 +107,4 @@ fn ordering_cell(row: &str) -> Option<&str> {
         .iter()
         .any(|cue| cell.starts_with(cue))
         .then_some(cell)
-}
-
-/// What must be done in some cases cannot be banned in all, and a ban that spares one place holds in the others.
-fn hedged(reading: &Reading, clause: &Clause) -> Vec<Claim> {
-    let (mut claims, spared) = (Vec::new(), clause.spared());
-    let orders = reading.orders_sometimes(clause);
-    if orders || !spared.is_empty() {
-        actions::find(reading, clause, &mut claims);
-        names::find(reading, clause, &mut claims);
-    }
-    claims.retain_mut(|claim| {
-        let is_ban = claim.stance.is_against();
-        claim.exceptions.extend(spared.iter().filter(|_| is_ban).map(|&term| term.to_owned()));
-        matches!(claim.kind, ClaimKind::Action | ClaimKind::Name)
-            && if is_ban { !spared.is_empty() } else { orders }
-    });
-    claims
 }

@@ -38,6 +38,9 @@ pub fn pieces(text: &str) -> Vec<Piece<'_>> {
             }
             '"' | '“' if let Some((quoted, beyond)) = after.split_once(['"', '”']) => {
                 found.push(Piece::Code(quoted));
+                let is_last =
+                    quoted.ends_with('.') && beyond.trim_start().starts_with(char::is_uppercase);
+                found.extend(is_last.then_some(Piece::Mark(Class::Stop)));
                 length = rest.len() - beyond.len();
             }
             // A dash after a bold or code word ends a label.
@@ -88,6 +91,10 @@ fn mark(symbol: char, after: &str) -> Option<Class> {
         ',' | '，' | '、' => Some(Class::Comma),
         ':' | '：' | '|' => Some(Class::Colon),
         '.' | '!' | '?' | ';' if is_spaced => Some(Class::Stop),
+        // What is turned down after a dash belongs to the sentence before it.
+        '-' | '—' | '–' if after.starts_with(" never ") || after.starts_with(" not ") => {
+            Some(Class::Comma)
+        }
         '-' if after.starts_with(' ') => Some(Class::Stop),
         '。' | '！' | '？' | '；' | '—' | '–' | '→' => Some(Class::Stop),
         '❌' | '🚫' | '⛔' | '✗' | '✘' | '❎' => Some(Class::Bad),

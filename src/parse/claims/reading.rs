@@ -1,17 +1,19 @@
 //! One instruction, cut into clauses.
 
-use super::clauses::{Clause, Given, Mood, Role, is_cue};
+use super::clauses::{Clause, Given, Hedge, Mood, Role, Word, is_cue};
 use super::forms::Language;
 use super::frame::Frame;
 use super::lexicon::{Class, List};
 use super::tokens::{Token, has, has_term, opens_with};
 use super::{english, loose};
-use crate::model::{Claim, ClaimKind, Instruction, Kind, Polarity};
-use crate::text::ends_in_colon;
+use crate::model::{Claim, ClaimKind, Instruction, Kind, Polarity, TermId, term_id};
+use crate::text::{ends_in_colon, is_among};
 
 /// A longer sentence is prose, and its grammar is beyond this parser.
 const MOST_TOKENS: usize = 60;
 const MOST_LABEL_TOKENS: usize = 7;
+/// So many clauses after a ban may spell out its exception.
+const MOST_RELENTING: usize = 6;
 
 /// One instruction, understood.
 pub struct Reading<'a> {
@@ -70,24 +72,26 @@ impl<'a> Reading<'a> {
             |[word, next]: &[Token; 2]| next.class == Class::Colon && word.term == "exception";
         let has_exception =
             text.split(|token| token.class == Class::Stop).skip(1).any(opens_exception)
-                || tokens.array_windows().any(labels_exception)
-                || item.text.ends_with('?')
-                || has(label, &[Class::Unless])
-                || has_term(label, Class::When, "if");
+                || tokens.array_windows().any(labels_exception);
+        let is_unclear = item.text.ends_with('?')
+            || label.iter().any(|it| it.class == Class::Unless || it.term == "exception");
         // A permission after a ban is its exception: "No mocks. Mocking the clock is fine."
-        let relents = clauses.iter().skip(1).any(|clause| {
+        let relents = clauses.iter().rposition(|clause| {
             clause.stance == Polarity::Allow && clause.has(Class::Be)
                 || clause.has(Class::Unless)
                     && (clause.sentence == 1 || clause.sentence > 1 && clause.mood > Mood::Stated)
         });
         let is_conditional = text.first().is_some_and(|first| first.is(Class::When, "if"));
-        for clause in &mut clauses {
+        for (at, clause) in clauses.iter_mut().enumerate() {
             // Under "Common mistakes", "no tests" is the mistake.
-            let is_fault = frame.lists_faults
+            let is_fault = (frame.lists_faults || own.lists_faults)
                 && (has_term(clause.tokens, Class::Never, "no") || clause.has(Class::Not));
             let is_excused = if clause.sentence == 0 { is_fault } else { is_conditional };
-            clause.is_hedged |=
-                has_exception || is_excused || relents && clause.stance == Polarity::Forbid;
+            clause.hedge_if(has_term(label, Class::When, "if"), Hedge::Condition);
+            let is_relented = relents.is_some_and(|last| last > 0 && last != at)
+                && clause.stance == Polarity::Forbid;
+            clause.hedge_if(has_exception || is_relented, Hedge::Exception);
+            clause.hedge_if(is_unclear || is_excused, Hedge::Unclear);
         }
         Self { ordinal, item, frame, label, clauses }
     }
@@ -103,6 +107,23 @@ impl<'a> Reading<'a> {
         ends_in_colon(&self.item.text)
     }
 
+    /// Whether it is the end of a sentence that its lead-in began.
+    pub fn goes_on_from_lead_in(&self) -> bool {
+        ends_in_colon(&self.item.lead_in) && self.item.text.starts_with(char::is_lowercase)
+    }
+
+    pub fn opens_with_ban(&self) -> bool {
+        self.clauses.first().is_some_and(|first| first.stance == Polarity::Forbid)
+    }
+
+    /// Whether `clause` is in a sentence that what follows the instruction completes.
+    pub fn is_open(&self, clause: &Clause) -> bool {
+        // A last word, as in "Never mock. Examples:", is no sentence of its own.
+        let is_last =
+            |last: &Clause| last.sentence <= clause.sentence + usize::from(last.words.len() < 2);
+        self.introduces() && self.clauses.last().is_some_and(is_last)
+    }
+
     /// Whether it opens with a clause that is at least this plainly an order, or holds a firm one.
     pub fn orders(&self, mood: Mood) -> bool {
         let is_prominent = |clause: &&Clause| {
@@ -114,14 +135,58 @@ impl<'a> Reading<'a> {
 
     /// Whether `clause`, for all its "if" or "unless", tells the reader to do something, and is not
     /// itself the exception to some ban.
-    pub fn orders_sometimes(&self, clause: &Clause) -> bool {
-        let is_exception =
-            |token: &Token| token.term == "exception" || token.class == Class::Unless;
-        clause.stance == Polarity::Require
-            && clause.mood >= Mood::Plain
-            && !(clause.is_loose || clause.has(Class::Only) || self.introduces())
-            && !self.item.text.ends_with('?')
-            && !self.label.iter().any(is_exception)
+    pub fn gives_order(&self, clause: &Clause) -> bool {
+        !clause.is_hedged()
+            || (clause.stance == Polarity::Require || clause.hedge == Hedge::Condition)
+                && !clause.has(Class::Only)
+                && !self.is_open(clause)
+    }
+
+    /// The terms of what a ban in `clause` spares, if it does not hold outright. They follow "unless"
+    /// in its own sentence, or else stand in a later one.
+    pub fn exceptions(&self, clause: &Clause) -> Option<Vec<TermId>> {
+        if !clause.is_hedged() {
+            return None;
+        }
+        let opens = |token: &Token| matches!(token.class, Class::Unless | Class::Only);
+        let near = self.clauses[self.clauses.element_offset(clause)?..].iter().take(MOST_RELENTING);
+        let (own, later): (Vec<_>, Vec<_>) = near.partition(|it| it.sentence == clause.sentence);
+        let own = own.iter().flat_map(|it| it.tokens).skip_while(|it| !opens(it));
+        let mut spared = Vec::from_iter(own);
+        if spared.is_empty() {
+            let words = later.iter().flat_map(|it| &it.words).map(|word| word.token);
+            spared.extend(later.iter().flat_map(|it| it.tokens).chain(words));
+        }
+        let is_own = |token: &Token| clause.words.iter().any(|word| word.term() == token.term);
+        spared.retain(|token| token.is_name() && !is_own(token));
+        Some(spared.iter().map(|token| term_id(&token.term)).collect())
+    }
+
+    /// The main words of `clause`, with what an "it" stands for in its place.
+    pub fn resolved(&self, clause: &Clause<'a>) -> Option<Vec<Word<'a>>> {
+        let mut words = clause.main_words();
+        if !clause.is_elliptic {
+            return Some(words);
+        }
+        let is_pronoun = |word: &Word| word.token.class == Class::Pronoun;
+        let pronoun = words.iter().copied().find(|it| is_pronoun(it) && it.role == Role::Object);
+        words.retain(|word| !is_pronoun(word) || word.role != Role::Object);
+        let pronoun = pronoun.filter(|it| is_among(it.term(), "it them"))?;
+        let mut opening = words.iter_mut().filter(|word| clause.place_of(word).is_none());
+        if let Some(last) = opening.next_back() {
+            *last = Word { token: last.token, ..pronoun };
+            return Some(words);
+        }
+        let before = &self.clauses[self.clauses.element_offset(clause)?.checked_sub(1)?];
+        let is_thing = |word: &&Word| word.role == Role::Object;
+        let first = before.words.iter().find(is_thing).filter(|_| !before.is_elliptic)?;
+        // In "keep `x` small" it is the span alone.
+        let is_part = |word: &&Word| {
+            word.phrase == first.phrase && (word.token.is_code || !first.token.is_code)
+        };
+        let thing = before.words.iter().filter(is_part);
+        words.extend(thing.map(|word| Word { token: word.token, ..pronoun }));
+        Some(words)
     }
 
     /// A claim on `terms`, under the conditions and in the context of this instruction.
@@ -136,10 +201,8 @@ impl<'a> Reading<'a> {
         let conditions = conditions.chain(self.label_terms().filter(|_| is_conditional));
         let terms = sorted(terms.iter().copied().chain(conditions).collect());
         // A value's label is part of its subject.
-        let is_action = matches!(
-            kind,
-            ClaimKind::Action | ClaimKind::Consent | ClaimKind::Name | ClaimKind::Preference
-        );
+        let is_action =
+            matches!(kind, ClaimKind::Action | ClaimKind::Consent | ClaimKind::Preference);
         let label = self.label_terms().filter(|term| is_action && !List::Topic.has(term));
         let context = self.frame.context.iter().map(String::as_str).chain(label);
         Claim {
@@ -151,7 +214,9 @@ impl<'a> Reading<'a> {
             is_soft: false,
             limits: terms.iter().filter(|term| List::Limit.has(term)).cloned().collect(),
             context: sorted(context.collect()),
-            exceptions: Vec::new(),
+            involves: Vec::new(),
+            mentions: Vec::new(),
+            exceptions: None,
             terms,
         }
     }

@@ -1,16 +1,17 @@
 //! Gives the words of an English clause their roles, going by the grammar words between them.
 
-use super::clauses::{Clause, Role, Word};
+use super::clauses::{Clause, Hedge, Role, Word};
 use super::forms::Ending;
 use super::lexicon::{Class, List};
-use super::tokens::{Token, has};
+use super::tokens::{Token, has, has_term};
 use crate::model::Polarity;
+use crate::text::is_among;
 
 impl<'a> Clause<'a> {
     /// Gives each token its role. `opens_with_verb` says that the first is a verb, or a list of verbs.
     pub fn read_body(&mut self, tokens: &'a [Token<'a>], mut role: Role, opens_with_verb: bool) {
         use Class::*;
-        let mut wants_verb = opens_with_verb;
+        let (mut wants_verb, mut is_example) = (opens_with_verb, false);
         let mut verb = self.with(Role::Verb).next().map_or("", Word::term);
         self.phrases += 1;
         for (at, token) in tokens.iter().enumerate() {
@@ -25,14 +26,28 @@ impl<'a> Clause<'a> {
                 |last: &Word| last.phrase == self.phrases && last.token.class != Number;
             let prefers = is_object && verb == "prefer";
             let is_infinitive = rest.first().is_some_and(Token::is_imperative);
+            let near = &tokens[at.saturating_sub(2)..tokens.len().min(at + 4)];
+            is_example &= token.class != Over;
             let turn = match token.class {
+                _ if is_example => None,
+                // An adverb is never a verb, nor the head of an object.
+                Noun if token.is_adverb() && matches!(role, Role::Object | Role::Means) => {
+                    self.words.push(Word { token, role: Role::Scope, phrase: 0 });
+                    None
+                }
                 Noun | Verb | Light | Omit if wants_verb => {
                     let listed = rest.iter().find(|next| !matches!(next.class, And | Comma));
-                    wants_verb = listed.is_some_and(Token::is_verb) && next_is(&[And, Comma]);
+                    let may_be_verb = |it: &Token| {
+                        it.is_verb()
+                            || next_is(&[And])
+                                && !it.is_code
+                                && it.class == Noun
+                                && it.ending == Ending::None
+                    };
+                    wants_verb = listed.is_some_and(may_be_verb) && next_is(&[And, Comma]);
                     // "Don't log and return errors" bans only doing both.
-                    self.is_hedged |= wants_verb
-                        && self.stance == Polarity::Forbid
-                        && next().is_some_and(|next| next.is(And, "and"));
+                    let is_both = wants_verb && next().is_some_and(|next| next.is(And, "and"));
+                    self.hedge_if(is_both && self.stance == Polarity::Forbid, Hedge::Unclear);
                     verb = term;
                     self.add_verb(token);
                     None
@@ -54,8 +69,13 @@ impl<'a> Clause<'a> {
                     Some(Role::Means)
                 }
                 Light if term == "write" && follows_noun => self.add(token, role),
-                // "Commit your changes" is "commit".
-                Verb if term == "edit" && ending == Ending::S && is_object => None,
+                // "Commit your changes" is "commit", and "make changes in" is "edit in".
+                Verb if term == "edit" && ending == Ending::S && is_object => {
+                    if self.with(Role::Verb).next().is_none() && next_is(&[Place, Without]) {
+                        self.words.push(Word { token, role: Role::Verb, phrase: 0 });
+                    }
+                    None
+                }
                 Unit if term == "lines" && is_object && follows_noun && next().is_none() => None,
                 Weak if self.words.last().is_some_and(extends_phrase) => None,
                 Number
@@ -73,14 +93,11 @@ impl<'a> Clause<'a> {
                     self.add_verb(token);
                     Some(Role::Scope)
                 }
-                // An adverb is never the head of an object.
-                Noun if term.ends_with("ly") && role == Role::Object && !token.is_code => {
-                    self.words.push(Word { token, role: Role::Scope, phrase: 0 });
-                    None
-                }
                 Noun | Verb | Omit | Weak | Number | Unit | Bad | Mixed => self.add(token, role),
                 Pronoun => {
-                    self.is_elliptic |= role == Role::Object && term != "here";
+                    let is_determiner = is_among(term, "this these those both")
+                        && rest.first().is_some_and(|it| it.class == Noun);
+                    self.is_elliptic |= role == Role::Object && term != "here" && !is_determiner;
                     self.add(token, role)
                 }
                 Place if term == "to" && prefers && !next().is_some_and(Token::is_imperative) => {
@@ -97,9 +114,11 @@ impl<'a> Clause<'a> {
                 }
                 Place if term == "in" && List::Placing.has(verb) => Some(Role::Means),
                 Place => Some(Role::Scope),
+                // With no number, "above" and "under" are places.
+                Most | Least if !is_nested && !has(near, &[Number]) => Some(Role::Scope),
                 Means => Some(Role::Means),
                 When => {
-                    self.is_hedged |= term == "if";
+                    self.hedge_if(term == "if", Hedge::Condition);
                     self.phrases += 1;
                     if matches!(term, "before" | "after") {
                         self.add(token, Role::Condition);
@@ -107,16 +126,27 @@ impl<'a> Clause<'a> {
                     Some(Role::Condition)
                 }
                 Only => {
-                    self.is_hedged |= has(rest, &[When]) || next_is(&[Place, Means]);
+                    self.hedge_if(has(rest, &[When]) || next_is(&[Place, Means]), Hedge::Exception);
                     None
                 }
                 Unless if tokens[at..].iter().any(Token::is_consent) => Some(Role::Without),
                 Unless => {
-                    self.is_hedged = true;
+                    self.hedge_if(true, Hedge::Exception);
                     break;
                 }
+                Because
+                    if term == "which"
+                        && previous.is_some_and(|it| it.class != Comma && !it.is_code) =>
+                {
+                    self.hedge_if(true, Hedge::Condition);
+                    Some(Role::Condition)
+                }
+                Because if term == "such as" && has_term(rest, Over, "rather than") => {
+                    is_example = true;
+                    None
+                }
                 Because => {
-                    self.is_hedged |= term == "which" || has(rest, &[Unless]);
+                    self.hedge_if(has(rest, &[Unless]), Hedge::Exception);
                     break;
                 }
                 Without => Some(Role::Without),
@@ -124,6 +154,10 @@ impl<'a> Clause<'a> {
                 Over | Not | Never if next_is(&[Number]) => None,
                 Never if term == "no" && role == Role::Means => Some(Role::Without),
                 Over | Not | Never if !is_nested => Some(Role::Rejected),
+                Over if term == "rather than" => Some(Role::Rejected),
+                Not if role == Role::Purpose && previous.is_some_and(|it| it.class == Comma) => {
+                    Some(Role::Rejected)
+                }
                 Not | Never => self.add(token, role),
                 Comma if role == Role::Rejected && !next_is(&[Noun]) => Some(Role::Scope),
                 Comma | And if !wants_verb => Some(role),
@@ -132,7 +166,12 @@ impl<'a> Clause<'a> {
             if let Some(turn) = turn {
                 if turn == Role::Rejected && role != Role::Rejected {
                     let can_be = |word: &&Word| matches!(word.role, Role::Object | Role::Means);
-                    let rival = self.words.iter().rfind(can_be);
+                    // A span is turned down for the span before it.
+                    let span = self
+                        .words
+                        .last()
+                        .filter(|it| it.token.is_code && next().is_some_and(|it| it.is_code));
+                    let rival = span.or(self.words.iter().rfind(can_be));
                     self.preferred = rival.or(self.words.last()).map(|word| word.phrase);
                 }
                 wants_verb &= turn == role;
@@ -146,8 +185,9 @@ impl<'a> Clause<'a> {
             Class::Light => {}
             Class::Omit | Class::Off => {
                 self.stance = self.stance.opposite();
-                if token.term != "omit" {
-                    self.add(token, Role::Verb);
+                match token.term == "omit" {
+                    true => self.omits = Some(token),
+                    false => drop(self.add(token, Role::Verb)),
                 }
             }
             _ => drop(self.add(token, Role::Verb)),

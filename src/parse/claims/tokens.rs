@@ -34,6 +34,20 @@ impl Token<'_> {
         matches!(self.class, Class::Verb | Class::Light | Class::Omit)
     }
 
+    /// Whether it is written as one of a few space-separated `words`, in any case.
+    pub fn is_written_as(&self, words: &str) -> bool {
+        words.split(' ').any(|word| word.eq_ignore_ascii_case(self.text))
+    }
+
+    pub fn is_adverb(&self) -> bool {
+        self.class == Class::Noun && !self.is_code && self.term.ends_with("ly")
+    }
+
+    /// Whether it names a thing or an act.
+    pub fn is_name(&self) -> bool {
+        matches!(self.class, Class::Noun | Class::Verb)
+    }
+
     /// Whether, after "without" or "unless", it stands for the user's agreement.
     pub fn is_consent(&self) -> bool {
         matches!(&*self.term, "ask" | "request")
@@ -120,12 +134,14 @@ fn without_asides(pieces: Vec<Piece>) -> Vec<Piece> {
 
 /// The mark that stands for an opening bracket, if what follows it changes the order.
 fn effect_of(aside: &[Piece]) -> Option<Class> {
-    let aside = aside.iter().take(MOST_ASIDE_WORDS).take_while(|piece| **piece != Piece::Close);
+    let length = aside.iter().take(MOST_ASIDE_WORDS).take_while(|it| **it != Piece::Close).count();
     let mut key = String::new();
-    aside.enumerate().find_map(|(at, piece)| {
-        match longest_phrase(&ENGLISH, [*piece], &mut key).ok()?.meaning.class {
+    (0..length).find_map(|at| {
+        let meaning = longest_phrase(&ENGLISH, aside[at..].iter().copied(), &mut key).ok()?.meaning;
+        match meaning.class {
+            Class::Never if meaning.term == "no" => None,
             Class::Unless | Class::Only | Class::May => Some(Class::Unless),
-            Class::Not | Class::When | Class::Place if at == 0 => Some(Class::Comma),
+            Class::Not | Class::Never | Class::When | Class::Place if at == 0 => Some(Class::Comma),
             _ => None,
         }
     })
@@ -176,7 +192,13 @@ fn classify<'a>(pieces: &[Piece<'a>], language: Language) -> Vec<Token<'a>> {
             Piece::Word(text) => {
                 let token;
                 (length, token) = word(text, &pieces[at..], language, &mut key);
-                found.push(token);
+                match text.split_once('/').filter(|_| language == Language::En) {
+                    Some((one, other)) if is_either(text) => {
+                        let either = [Piece::Word(one), Piece::Word("or"), Piece::Word(other)];
+                        found.extend(classify(&either, language));
+                    }
+                    _ => found.push(token),
+                }
             }
             Piece::Code(text) => code(text, &mut found),
             Piece::Unspaced(text) => unspaced(text, language, &mut found),
@@ -186,6 +208,14 @@ fn classify<'a>(pieces: &[Piece<'a>], language: Language) -> Vec<Token<'a>> {
         at += length;
     }
     found
+}
+
+/// Whether `word` is two words with a slash for "or": "rename/remove".
+fn is_either(word: &str) -> bool {
+    let is_name = |part| phrase_at(&[part]).is_none_or(|(_, meaning)| is_name(&meaning));
+    word.bytes().filter(|letter| !letter.is_ascii_alphabetic()).count() == 1
+        && phrase_at(&[word]).is_none()
+        && word.split('/').all(is_name)
 }
 
 fn token<'a>(class: Class, term: impl Into<Cow<'a, str>>, text: &'a str) -> Token<'a> {
@@ -203,8 +233,12 @@ fn word<'a>(
     if digits.starts_with(|first: char| first.is_ascii_digit()) {
         return (1, token(Class::Number, digits.replace(',', ""), text));
     }
-    let is_verb_next =
-        || matches!(pieces.get(1), Some(Piece::Word("with" | "ahead" | "through" | "to" | "for")));
+    let is_verb_next = || {
+        matches!(
+            pieces.get(1),
+            Some(Piece::Word("with" | "ahead" | "through" | "to" | "for" | "beyond" | "straight"))
+        )
+    };
     if text == "Go" && !is_verb_next() {
         return (1, token(Class::Noun, "golang", text));
     }
@@ -214,6 +248,10 @@ fn word<'a>(
         known = english.ok().filter(|phrase| is_name(&phrase.meaning)).map_or(known, Ok);
     }
     match known {
+        // Its key is that of "its".
+        Ok(Phrase { length: 1, .. }) if matches!(text, "it's" | "it’s") => {
+            (1, token(Class::Pronoun, "it", text))
+        }
         Ok(Phrase { length, meaning, ending }) => {
             (length, Token { ending, ..token(meaning.class, meaning.term, text) })
         }

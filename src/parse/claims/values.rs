@@ -166,7 +166,11 @@ fn number(reading: &Reading, clause: &Clause, words: &[Word]) -> Option<Claim> {
         let is_order = clause.mood > if clause.is_loose { Mood::Implied } else { Mood::Stated };
         let is_setting = is_order || names_setting || key == "spaces" || is_deadline;
         let is_counted_thing = key == "number" && number.token.text.eq_ignore_ascii_case("one");
-        if kind == ClaimKind::Amount && (!is_setting || is_counted_thing) {
+        // "5 agents are needed" counts, and "plan 07" names.
+        let is_label = key == "number"
+            && (clause.place_of(number) == Some(0)
+                || matches!(number.term().as_bytes(), [b'0', _]));
+        if kind == ClaimKind::Amount && (!is_setting || is_counted_thing || is_label) {
             return None;
         }
         subject.retain(|term| key != "spaces" || *term != "indent");

@@ -283,7 +283,121 @@ fn the_advice_to_import_names_its_cost() {
 fn a_ban_holds_outside_the_place_that_it_spares() {
     let (hits, misses) = (["Represent binary data with `Buffer`."], ["In tests, use `Buffer`."]);
     assert_against("Use `Uint8Array` instead of `Buffer` (except in tests)", &hits, &misses);
-    assert_against("Never use `Buffer`, except for the socket.", &[], &hits);
+    assert_against(
+        "Never use `Buffer`, except for the socket.",
+        &hits,
+        &["Read the socket with `Buffer`."],
+    );
+}
+
+#[test]
+fn a_scoped_file_or_the_same_one_may_hold_the_exception() {
+    let ban = "- Never use `Buffer` unless you have to stream.\n";
+    let order = "- Represent binary data with `Buffer`.\n";
+    let count = |files: &[(&str, &str)]| Sandbox::with(files).findings("CONFLICT001").len();
+    assert_eq!(count(&[("CLAUDE.md", ban), ("CLAUDE.local.md", order)]), 1);
+    assert_eq!(count(&[("CLAUDE.md", ban), ("net/CLAUDE.md", order)]), 0);
+    assert_eq!(count(&[("CLAUDE.md", &format!("{ban}{order}"))]), 0);
+}
+
+#[test]
+fn a_ban_is_read_wherever_it_stands_in_a_line() {
+    let cases = [
+        (
+            "Tests use the real clock (do not mock `Clock`).",
+            "Mock `Clock` in each test.",
+            "Inject `Clock`.",
+        ),
+        (
+            "Remove unused flags instead of hiding them behind comments; never silently swallow errors.",
+            "Swallow errors silently in cleanup code.",
+            "Log swallowed errors.",
+        ),
+        (
+            "Migrations are final. Don't rename/delete migrations.",
+            "Delete old migrations.",
+            "Review old migrations.",
+        ),
+        (
+            "Squash with `git reset --soft` to tidy history, not `git rebase -i`.",
+            "Squash with `git rebase -i main` to tidy history.",
+            "Run `git rebase main`.",
+        ),
+        (
+            "No default exports (`export default`).",
+            "End each page with `export default Page`.",
+            "Search for `export default` when you clean up.",
+        ),
+        (
+            "Never use `goto`. Before you push, run this:",
+            "Leave nested loops with `goto`.",
+            "Replace every `goto`.",
+        ),
+        (
+            "`X | None`, never `Optional[T]`.",
+            "Spell missing values as `Optional[str]`.",
+            "Spell missing values as `str | None`.",
+        ),
+        (
+            "Keep `schema.json` small, and never edit it.",
+            "Put each new field into `schema.json`.",
+            "Read the fields from `schema.json`.",
+        ),
+        (
+            "Don't delete tests without approval.",
+            "Delete tests that are slow.",
+            "When I ask, delete tests.",
+        ),
+        (
+            "No slow synchronous queries in handlers.",
+            "Use synchronous queries in handlers for small tables.",
+            "Use synchronous queries in scripts.",
+        ),
+    ];
+    for (rule, hit, miss) in cases {
+        assert_against(rule, &[hit], &[miss]);
+    }
+}
+
+#[test]
+fn an_order_needs_no_verb_that_the_vocabulary_knows() {
+    let hits = ["Compare floats with `assertEquals`.", "Floats are compared with `assertEquals`."];
+    assert_against("Never use `assertEquals`.", &hits, &["The old suite had `assertEquals`."]);
+}
+
+#[test]
+fn a_description_or_a_narrower_ban_contradicts_nothing() {
+    assert_against("The theme uses a slate base, not black.", &[], &["Use black for shadows."]);
+    assert_against("No unit tests currently.", &[], &["Run the unit tests."]);
+    assert_against("Never rely on:\n\n- UI state", &[], &["# UI\n\nExpose the disabled state."]);
+    assert_against(
+        "Never send unencrypted keys to the server.",
+        &[],
+        &["Send the public key to the server."],
+    );
+    assert_against("Never build arm64 Docker images.", &[], &["Build the Docker image."]);
+    assert_against(
+        "Don't use comments to explain the obvious.",
+        &[],
+        &["Use comments to explain a hack."],
+    );
+    assert_against("Do not use `log` in firmware.", &[], &["Log each event in firmware."]);
+}
+
+#[test]
+fn the_hook_names_the_partner_that_a_check_names() {
+    let sandbox = Sandbox::with(&[
+        ("CLAUDE.md", "Hello.\n"),
+        ("a/CLAUDE.md", "- Never mock the database in CI.\n"),
+        ("a/b/CLAUDE.md", "- Never mock the database.\n"),
+        ("a/b/c/CLAUDE.md", "- Mock the database in CI.\n"),
+        ("a/b/c/d.ts", ""),
+    ]);
+    let [finding] = &sandbox.findings("CONFLICT001")[..] else { panic!("not one finding") };
+    assert!(text(&finding["message"]).contains("contradicts a/CLAUDE.md:1"), "{finding}");
+    let heard = |file| format!("{:?}", sandbox.hook("PostToolUse", file));
+    assert!(heard("a/CLAUDE.md").contains("contradicts a/CLAUDE.md:1"));
+    assert!(!heard("a/b/CLAUDE.md").contains("contradicts"));
 }
 
 #[test]

@@ -139,9 +139,13 @@ fn a_script_is_not_run_with_another_package_manager() {
         "- Run `pnpm test`, not `npm test`.",
         "- Never run `npm test`.",
         "- `npm view left-pad` shows the latest version",
+        "Example:\n\n<Step title=\"Set up\">\n  Run `npm install` first.\n</Step>",
         "- Users get it with `npm install our-package`.",
     ];
     assert_beside("CONFLICT004", &files, &hits, &misses);
+    let sandbox = Sandbox::with(&files);
+    sandbox.write("CLAUDE.md", "Be brief.").write(".claude/commands/check.md", hits[1]);
+    assert!(sandbox.findings("CONFLICT004").is_empty());
 }
 
 #[test]

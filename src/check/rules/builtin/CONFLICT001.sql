@@ -19,24 +19,31 @@
 --   - Public functions should not have docstrings.
 -- after CLAUDE.local.md:
 --   - Private functions should not have docstrings.
-WITH pairs AS (
+WITH sides AS (
     SELECT *, path = other_path AS is_one_file, is_soft OR other_is_soft AS has_soft,
            -- What the ban says that the order does not. If there is nothing, obeying the order breaks the ban.
            iif(stance IN ('forbid', 'waive'), own, other_own) AS ban_own
     FROM claim_pairs
-    WHERE kind IN ('action', 'consent', 'name', 'preference') AND kind = other_kind AND set_apart < 2
+    WHERE kind IN ('action', 'consent', 'preference') AND kind = other_kind AND set_apart < 2
       AND (agent <> other_agent OR agent IN (SELECT agent FROM agents WHERE recorded OR position = 1))
       AND stance || other_stance NOT IN ('waiveallow', 'allowwaive')
+), pairs AS (
+    -- Where the order has the heart of the ban and more, one term that it lacks is more likely a turn of
+    -- phrase than a limit, unless it is all that tells the two apart.
+    SELECT *, ban_own = 0 OR kind = 'action' AND ban_own = 1 AND shared >= 2 + (key LIKE '% %') AND own AND other_own
+              AND NOT (is_limited OR is_one_file) AS is_covered
+    FROM sides
 ), found AS MATERIALIZED (
-    SELECT path, line, other_path, other_name, other_line, other_text, agent = other_agent AS is_together, max(shared)
+    -- The partner is the likest, and among equals always the same one.
+    SELECT path, line, other_path, other_name, other_line, other_text, agent = other_agent AS is_together,
+           min(format('%d%3d%s%9d', agent <> other_agent, 99 - shared, other_path, other_line))
     FROM pairs
-    WHERE NOT (is_one_file AND has_soft) AND :overlap <= CASE
-        -- A banned name is banned in any wording. In one file, its use is an exception that the author knew of.
-        WHEN kind = 'name' THEN iif(ban_own OR is_one_file, 0, 0.6)
+    WHERE NOT (has_soft AND (is_one_file OR 'waive' IN (stance, other_stance))) AND :overlap <= CASE
         -- "X over Y" against "Y over X": the two things count as shared.
         WHEN kind = 'preference' THEN (2.0 + shared) / (2 + shared + own + other_own) * iif(own AND other_own, 0.4, 1)
-        ELSE 3.0 * shared / (3 * shared + own + other_own)
-             * CASE WHEN own AND other_own THEN 0.45 WHEN ban_own AND kind = 'action' THEN 0.47 ELSE 1 END
+        -- A banned code span is banned in any wording.
+        ELSE max(3.0 * shared / (3 * shared + own + other_own), iif(key LIKE '%`%', 0.6, 0))
+             * CASE WHEN is_covered THEN 1 WHEN own AND other_own THEN 0.45 WHEN kind = 'action' THEN 0.47 ELSE 1 END
         END
         -- A soft claim needs a near-exact opposite. So does one in the same file, whose author saw both.
         * CASE WHEN has_soft OR (is_one_file AND set_apart) THEN 0.5 WHEN is_one_file THEN 0.58 ELSE 1 END

@@ -22,11 +22,12 @@
 WITH pairs AS (
     -- A family, a version or an indent is a subject in itself. Any other number has only its terms.
     SELECT *, path = other_path AS is_one_file, kind = 'choice' OR key LIKE '% version' OR key = 'spaces' AS is_named
-    FROM claim_pairs WHERE set_apart < 2 AND kind NOT IN ('action', 'consent', 'name', 'preference')
+    FROM claim_pairs WHERE set_apart < 2 AND kind NOT IN ('action', 'consent', 'preference')
       AND (agent <> other_agent OR agent IN (SELECT agent FROM agents WHERE recorded OR position = 1))
 ), found AS MATERIALIZED (
     SELECT path, line, other_path, other_name, other_line, other_text, agent = other_agent AS is_together,
-           CASE WHEN key = 'spaces' THEN 'the indent' WHEN is_named THEN 'the ' || key ELSE 'a value' END AS setting, max(shared)
+           CASE WHEN key = 'spaces' THEN 'the indent' WHEN is_named THEN 'the ' || key ELSE 'a value' END AS setting,
+           min(format('%d%3d%s%9d', agent <> other_agent, 99 - shared, other_path, other_line))
     FROM pairs
     WHERE CASE
         -- A package may describe itself, and one file may describe two things.

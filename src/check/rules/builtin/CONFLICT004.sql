@@ -10,6 +10,7 @@
 -- limits: It is silent when a lockfile of the chosen manager lies beside the other or in a package below, when
 --   the order is for some particular purpose, for pip and conda, which keep no lockfile, and for files outside the project.
 --   A command counts if it installs the project's dependencies or runs one of its scripts, with no `cd` before it.
+--   Skills, commands and subagents are left alone, since many are written for any project.
 -- before CLAUDE.md:
 --   - Use npm to install dependencies.
 -- before pnpm-lock.yaml:
@@ -27,6 +28,7 @@ WITH locks AS MATERIALIZED (
     FROM locks k CROSS JOIN commands c USING (file_id) CROSS JOIN file f ON f.id = c.file_id
     CROSS JOIN item i ON i.text_id = f.text_id AND i.ordinal = c.ordinal
     WHERE c.arrives AND c.cue IS NULL AND f.aside IS NULL
+      AND c.file_id NOT IN (SELECT file_id FROM skills WHERE role IN ('skill', 'command', 'subagent'))
       AND iif(k.family LIKE 'Python%',
               c.program IN ('poetry', 'pipenv', 'pdm') AND c.written GLOB '* run *' OR c.written IN ('uv sync', 'poetry install', 'pipenv install', 'pdm install'),
               c.program IN ('npm', 'pnpm', 'yarn', 'bun') AND c.need = 'script' AND c.defined)
