@@ -252,6 +252,10 @@ pub fn aside(relative: &Path) -> Option<Aside> {
     if relative.iter().any(|name| name == "skills") && relative.to_string_lossy().starts_with('.') {
         return Some(Aside::Vendored);
     }
+    // Deep in a suite that tests agents lie the projects that they are tested on.
+    if relative.iter().skip_while(|name| *name != "evals").nth(3).is_some() {
+        return Some(Aside::Fixture);
+    }
     let names = relative.iter().map(OsStr::to_string_lossy);
     names.take_while(|name| !ALWAYS_LISTED.contains(&&**name)).find_map(|name| {
         [(VENDORED, Aside::Vendored), (GENERATED, Aside::Generated), (FIXTURES, Aside::Fixture)]

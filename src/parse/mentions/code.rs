@@ -76,6 +76,8 @@ pub fn usage(path: &str, text: &[u8], found: std::ops::Range<usize>, name: &str)
                     && !left.contains(['=', '(', '.'])
                 || left.is_empty()
                     && right.ends_with('{')
+                    && !right.ends_with(", {")
+                    && !right.ends_with("({")
                     && !right.contains("=>")
                     && right.contains(')'));
         let just_before =
@@ -100,6 +102,7 @@ pub fn usage(path: &str, text: &[u8], found: std::ops::Range<usize>, name: &str)
             };
         let is_attribute = !path.contains("test")
             && (is_typed || is_among(left, "self. this.") && right.starts_with(" = "));
+        let is_local = is_local || is_among(language, "svelte vue") && !left.starts_with("export");
         let is_constant = is_variable(name) && is_member && is_assigned;
         !is_import && !is_among(language, "sh bash zsh") && (is_read || is_constant || is_attribute)
             || !is_import && (DECLARING.has(last) && !is_local || is_method)

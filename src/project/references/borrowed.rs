@@ -55,8 +55,11 @@ pub fn excuse(tree: Tree, file: &str, references: &mut References) {
             _ if vouched.contains(&(at.line, &at.written)) => true,
             // It runs the skill's own file, from wherever its author had the skill.
             Some(near) if near.moved && near.path.contains("/skills/") => false,
-            Some(near) if strsim::osa_distance(&near.path, &lookup.name) <= FEW => true,
-            _ if is_foreign || command.never_there && missing > FEW => false,
+            _ if command.never_there && (missing > FEW || found <= FEW) => false,
+            Some(near) if strsim::osa_distance(&near.path, &lookup.name) <= FEW => {
+                found > 0 || !is_foreign
+            }
+            _ if is_foreign => false,
             _ => is_specific(tree, file, command, found > FEW),
         };
         command.lookup.doubt = (!is_meant).then_some(Doubt::AnyProject);

@@ -70,7 +70,8 @@ impl<'a> Details<'a> {
     /// People write `a/*.ts` for files at any depth, and in any folder of that name, so all of those count.
     fn matches_nothing(&self, written: &str, target: &str, pattern: &str) -> bool {
         let name = split(pattern).1;
-        if name.trim_matches('*').is_empty() || pattern.contains(['<', '[', '(', ':', '#']) {
+        // Without a dot, it may as well be a pattern of functions.
+        if !name.contains('.') || pattern.contains(['<', '[', '(', ':', '#']) {
             return false;
         }
         let Some(names) = expand_braces(name, &mut { MOST_ALTERNATIVES }) else { return false };

@@ -24,7 +24,7 @@ static ARTIFACT_ENDINGS: WordList =
     WordList::new("env local override log db sqlite lock wasm min gen generated pb");
 /// Names that say nothing without their folder.
 static COMMON_NAMES: WordList = WordList::new(
-    "index page layout route mod main lib __init__ README SKILL CLAUDE AGENTS package Cargo src test tests",
+    "index page layout route mod main lib build __init__ README SKILL CLAUDE AGENTS package Cargo src test tests",
 );
 /// The extensions that an import or a reader leaves off, or that a compiler changes.
 const MODULE_EXTENSIONS: [&str; 14] =

@@ -59,6 +59,13 @@ fn what_is_meant_is_left_alone_and_its_twin_is_not() {
             "Add \"Apply [fixes](fixes.md)\".",
             "Apply [fixes](fixes.md).",
         ),
+        (
+            "ENFORCE005",
+            "Makefile",
+            "CLAUDE.md",
+            "Run `./scripts/trace.sh` in `../web/`.",
+            "Run `./scripts/trace.sh`.",
+        ),
     ] {
         let sandbox = Sandbox::with(&[(fixed, "Indent with tabs.\n")]);
         for (text, findings) in [(meant, 0), (lost, 1)] {
@@ -76,4 +83,12 @@ fn many_broken_links_in_one_folder_are_one_finding() {
         assert_eq!(sandbox.findings("LOAD010").len(), findings, "{name}");
     }
     assert!(sandbox.findings("LOAD010")[0]["message"].to_string().contains("3 more beside it"));
+}
+
+#[test]
+fn a_project_that_agents_are_tested_on_is_not_judged() {
+    for (file, findings) in [("evals/AGENTS.md", 1), ("evals/tasks/one/project/AGENTS.md", 0)] {
+        let sandbox = Sandbox::with(&[(file, "Mail is in `src/mail.ts`.\n")]);
+        assert_eq!(sandbox.findings("ENFORCE004").len(), findings, "{file}");
+    }
 }

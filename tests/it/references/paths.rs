@@ -212,6 +212,7 @@ fn a_glob_and_an_anchor_have_to_find_something() {
 - Specs are in `src/**/*.spec.ts`. !! `src/**/*.spec.ts` matches no file
 - Tests are in `src/*.test.{ts,tsx}`.
 - Dumps are in `src/*.dump`.
+- Calls are in `src/*_with`.
 - Read [how](#set-up--use) and [why](docs/guide.md#the-cart_total-function-1).
 - Read [this](docs/guide.md#old) and [line 4](docs/guide.md#L4).
 - Read [the rest](docs/guide.md#install). !! docs/guide.md has no heading for `#install`

@@ -298,8 +298,8 @@ Write each plan to `plans/<name>.md`, and list `plans/` first.
 
 #[test]
 fn a_namesake_in_another_language_or_a_local_value_did_not_vanish() {
-    let memory = "Pass `edgeKinds` and `onDrop`.\n\n```ts\nhasCycle(graph);\n```\n";
-    let view = "const edgeKinds = {};\nfunction View() {\n  const onDrop = () => {};\n}\n";
+    let memory = "Pass `edgeKinds` and `onDrop` to `pushState`.\n\n```ts\nhasCycle(graph);\n```\n";
+    let view = "const edgeKinds = {};\nfunction View() {\n  const onDrop = () => {};\n  pushState(url(), {\n  });\n}\n";
     let files = [("CLAUDE.md", memory), ("view.tsx", view), ("graph.go", "func hasCycle() {}\n")];
     let sandbox = Sandbox::committed(&files);
     sandbox.commit("Start again", &[("view.tsx", ""), ("graph.go", "")]);
@@ -346,4 +346,18 @@ fn a_name_alone_is_fine_while_it_still_leads_to_the_file() {
     sandbox.remove("api/mail.ts");
     sandbox.commit("Sort", &[("api/src/cart.ts", "rewritten"), ("jobs/mail.ts", mail)]);
     expect(&sandbox, &["2 …renamed it to `jobs/mail.ts`"]);
+}
+
+#[test]
+fn the_commit_that_removes_something_may_say_so_in_any_language() {
+    let package = |script| format!("{{\"scripts\": {{\n\"{script}\": \"true\"\n}}}}");
+    let memory = "Sums are in `src/cart.ts`.\nCheck them with `npm run sums`.\n";
+    let files = [("CLAUDE.md", memory), ("src/cart.ts", CART), ("package.json", &package("sums"))];
+    let sandbox = Sandbox::committed(&files);
+    sandbox.remove("src/cart.ts");
+    let memory = "- `src/cart.ts` ist seit dem letzten großen Umbau endgültig weg.\n\
+                  - Auch `npm run sums` gibt es nun wirklich nicht mehr.\n";
+    let files = [("CLAUDE.md", memory), ("src/app.ts", ""), ("package.json", &package("lint"))];
+    sandbox.commit("Drop sums", &files);
+    expect(&sandbox, &[]);
 }

@@ -40,14 +40,15 @@ unexcused AS (
       AND (NOT never_there OR CASE
           WHEN markup = 'link' THEN true
           -- "Run one test" is shown with a made-up one.
-          WHEN markup = 'argument' THEN shape <> 'file' OR mentioned NOT LIKE '%test%' OR suggestion IS NOT NULL
+          WHEN markup = 'argument' THEN iif(shape = 'file', mentioned NOT LIKE '%test%' OR suggestion IS NOT NULL, NOT is_task)
           WHEN markup IN ('tree', 'fence') THEN neighbours_found >= max(6, 3 * neighbours_missing) OR neighbours_missing >= 10
           WHEN shape = 'file' THEN
               iif(mentioned LIKE '.%' AND mentioned NOT LIKE '.github/%', moved OR stance = 'stated', anchored OR usual_top AND stance = 'stated')
+              AND (stance IN ('stated', 'listed') OR suggestion IS NOT NULL)
               AND (NOT is_task OR stance = 'listed' OR neighbours_found > 1)
           WHEN shape = 'folder' THEN
               (anchored OR usual_top) AND mentioned NOT LIKE '.%'
-              AND (stance IN ('stated', 'listed') OR (moved OR anchor = 'ancestor') AND NOT is_task OR neighbours_found > 2)
+              AND (stance IN ('stated', 'listed') OR (moved OR anchor = 'ancestor') AND NOT is_task)
           WHEN shape = 'file_name' THEN
               stance = 'listed' AND neighbours_found > 0 AND (native AND written NOT GLOB '*.*.*' OR anchored OR resolution = 'displaced')
               OR stance = 'stated' AND (native AND written NOT LIKE '%.js' OR written GLOB '[A-Z][A-Z]*.md')
@@ -59,7 +60,7 @@ unexcused AS (
       AND (file_id NOT IN (SELECT file_id FROM skills WHERE role IN ('skill', 'command', 'subagent')) OR markup = 'link'
            OR markup IN ('span', 'argument') AND shape IN ('file', 'folder') AND anchor IN ('parent', 'ancestor') AND (stance IS NOT NULL OR markup <> 'span')
               AND written NOT GLOB '*[<{]*' AND (native OR anchor = 'parent' OR moved OR neighbours_found > 0)
-              AND (native OR moved AND mentioned NOT LIKE '.%' OR shape = 'file' AND stance = 'listed' AND neighbours_found > 0
+              AND (native OR moved AND mentioned NOT LIKE '.%' OR shape = 'file' AND stance = 'listed' AND neighbours_found > 0 AND (mentioned NOT LIKE '.%' OR mentioned LIKE '.claude/%')
                    OR substr(mentioned, 1, instr(mentioned, '/') - 1) IN ('src', 'lib', 'app', 'apps', 'packages', 'crates', 'pkg', 'internal', 'cmd')))
       AND CASE cue
           -- A top folder that output goes to should be there or ignored, and source code is no output.

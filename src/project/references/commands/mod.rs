@@ -47,7 +47,8 @@ pub fn look_up<'a>(
     for step in &mention.at.moves {
         folders = enter(tree, &folders, homes, step);
     }
-    let is_lost = folders.is_empty();
+    let is_outside = |base: &String| base.starts_with("../") && tree.enter(homes, base).is_empty();
+    let is_lost = folders.is_empty() || mention.at.bases.first().is_some_and(is_outside);
     if !mention.pinned {
         folders.extend_from_slice(homes);
         folders.extend(mention.at.bases.iter().flat_map(|base| tree.enter(homes, base)));

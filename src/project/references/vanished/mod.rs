@@ -75,13 +75,15 @@ pub fn add(tree: Tree, files: &mut [Resolved], answers: &mut Answers) {
         let mut loss = *loss;
         let vanished = match subject {
             Subject::Path(at) => {
-                loss.noted |= is_reworded(&file.content.source, paths[at].mention.at.line, &loss);
-                lost_path(tree, &file.path, &mut paths[at], loss)
+                let path = &mut paths[at];
+                path.never_there = weigh(&file.content.source, &mut path.mention.at, &mut loss);
+                lost_path(tree, &file.path, path, loss)
             }
             Subject::Command(at) => {
-                loss.noted |=
-                    is_reworded(&file.content.source, commands[at].mention.at.line, &loss);
-                lost_command(tree, &file.path, &mut commands[at], loss)
+                let command = &mut commands[at];
+                command.never_there =
+                    weigh(&file.content.source, &mut command.mention.at, &mut loss);
+                lost_command(tree, &file.path, command, loss)
             }
             Subject::Name(name) => lost_name(tree, file.content, name, loss),
             Subject::Library(name) => lost_name(tree, file.content, name, loss)
@@ -208,6 +210,16 @@ fn respelt(file: &str, at: &Mention, old: &str, loss: &Departure) -> Option<Stri
     };
     let is_plain = spelt.chars().all(|c| c.is_alphanumeric() || "/._-+@[]".contains(c));
     (is_plain && at.written.matches(old).count() == 1).then(|| at.written.replace(old, &spelt))
+}
+
+/// Whether the line is newer than the `loss`. If the same change wrote it, it tells of the loss, in whatever words.
+fn weigh(source: &Source, at: &mut Mention, loss: &mut Departure) -> bool {
+    let is_newer = is_reworded(source, at.line, loss);
+    if is_newer && loss.noted {
+        at.cue = Some(Cue::Absent);
+    }
+    loss.noted |= is_newer;
+    is_newer
 }
 
 /// A line that was written after the `loss` means something else by its words, or speaks of the past.
