@@ -99,6 +99,9 @@ pub fn is_banned(call: &Invocation, pattern: &str, instead: &[String]) -> bool {
             .words
             .iter()
             .any(|word| is_among(word, QUERIES) && !pattern.contains(word.as_str()));
+    let only_lists = pattern.starts_with("git ")
+        && (call.words.iter().any(|word| is_among(word, "list -l --list show"))
+            || call.words.len() == 2 && is_among(&call.words[1], "tag branch"));
     // `grep` as a filter is not what a ban on searching with it means.
     let is_filter = call.is_piped && is_among(pattern, "grep sed awk cat");
     // With a path, `git add -A` stages no more than that.
@@ -109,7 +112,7 @@ pub fn is_banned(call: &Invocation, pattern: &str, instead: &[String]) -> bool {
         let is_narrower = other.len() > pattern.len() && other.starts_with(pattern);
         (depth > 0 || is_narrower) && fits(&call.words, other)
     };
-    !is_query && !is_filter && !is_limited && !instead.iter().any(is_recommended)
+    !is_query && !only_lists && !is_filter && !is_limited && !instead.iter().any(is_recommended)
 }
 
 /// Whether `call` is of the sort that a ban on `pattern` bears on.

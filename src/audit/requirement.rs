@@ -228,7 +228,12 @@ impl fmt::Display for Requirement {
 }
 
 impl Requirement {
-    /// The part of its words that it may not share with others of its kind.
+    /// Whether it differs from `other` in its object at most.
+    pub fn is_like(&self, other: &Self) -> bool {
+        self.frame().is_some_and(|own| Some(own) == other.frame())
+    }
+
+    /// The command, path or text that it names, in words.
     fn object(&self) -> Option<String> {
         match self {
             Self::Step { any_of, .. } => Some(step_in_words(any_of)),
@@ -258,9 +263,7 @@ fn in_words(alike: &[Requirement]) -> String {
 
 impl fmt::Display for Check {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let alike = self
-            .requires
-            .chunk_by(|one, next| one.frame().is_some_and(|it| Some(it) == next.frame()));
+        let alike = self.requires.chunk_by(Requirement::is_like);
         out.write_str(&alike.map(in_words).collect::<Vec<_>>().join("; "))?;
         if !self.folder.is_empty() {
             write!(out, ", in {}/", self.folder)?;

@@ -17,7 +17,7 @@ static NEUTRAL: WordList = WordList::new(
      code new file files folder folders directory directories generated auto-generated anything contents delete type \
      types statements calls comments keyword production as package packages manager dependency dependencies management \
      install installing cli etc please circumstances locally automatically git hooks hook pre-commit skip commit stage \
-     npx matching patterns like such eg other lockfile lockfiles everywhere unprompted dev development server servers",
+     npx matching patterns like such eg other lockfile lockfiles everywhere root autonomously unprompted dev development server servers",
 );
 /// After one of these, words that are not understood may narrow a whole list.
 const NARROWING: &str = "in on for when if from with after before during to that without as until while where inside \
@@ -61,7 +61,9 @@ pub fn of_cue(cue: &OrderCue, words: &[Word], check: &mut Check) {
         _ if cue.subject.starts_with("Read(") => Requirement::NoRead { path: call.into() },
         label if label.starts_with("pushing to") => Requirement::NoPushTo { branch: branch() },
         label if label.starts_with("committing on") => Requirement::NoCommitOn { branch: branch() },
-        label if label.starts_with("running `") => command(call),
+        label if label.starts_with("running `") => {
+            return check.requires.extend(tools::spelt_out(call).iter().map(|one| command(one)));
+        }
         _ if call.contains("--no-verify") => command("--no-verify"),
         // The cue gives a whole call as an example. Its operands are no part of the ban.
         _ => {
@@ -89,7 +91,8 @@ pub fn find(words: &[Word], is_general: bool, check: &mut Check) {
                 continue;
             }
             let found = &mut check.requires;
-            found.extend(is_order.then(|| git::banned(phrase, words)).into_iter().flatten());
+            found
+                .extend(is_order.then(|| git::banned(phrase, opener, words)).into_iter().flatten());
             let is_firm =
                 is_general && !has(phrase, "avoid") && (is_order || !has(opener, "for in"));
             found.extend(code::classes(phrase).filter(|_| is_firm && is_order));
@@ -141,13 +144,25 @@ fn opening(sentence: &[Word], at: usize) -> Option<(usize, bool)> {
         return None;
     }
     let clause = before.rsplit(|word| word.is(", : — (")).next().unwrap_or_default();
-    let follows_command = at < 9 && before.iter().rev().take(2).any(|it| it.command().is_some());
+    // A full stop is often left out after a code span.
+    let clause = match clause {
+        [.., code, last] if code.is_code && last.is("do") => &clause[clause.len() - 1..],
+        _ => clause,
+    };
+    let follows_command =
+        at < 9 && before.iter().rev().take(2).any(|it| it.command().is_some() || is_manager(it));
     let is_choice = (has(before, "use used run always only") || follows_command)
-        && !has(before, "no")
-        && !has(clause, "not");
+        && !has(before, "no") && !has(clause, "not")
+ // "Run the tests in `e2e/` with `a`, not `b`" holds only there.
+ && !before.windows(2).any(|pair| pair[0].is("in under for") && pair[1].path().is_some());
     if word.is("instead rather") {
+        let is_choice =
+            is_choice || sentence.get(at + 2)?.is("using running") && !has(before, "not no");
         return (is_choice && sentence.get(at + 1)?.is("of than")).then_some((at + 2, false));
     } else if !word.is("not no") {
+        if at == 0 && sentence.get(1)?.is(":") {
+            return Some((2, true));
+        }
         // "`sudo` is forbidden."
         let is_subject = before.iter().all(|it| it.is_code || it.is("is are strictly — , and or"));
         return (is_subject && sentence[at + 1..].iter().all(|it| it.is("—")))
@@ -173,7 +188,9 @@ fn opening(sentence: &[Word], at: usize) -> Option<(usize, bool)> {
         {
             Some((at + 1, false))
         }
-        "not" if !before.is_empty() && sentence.get(at + 1)?.is("bare") => Some((at + 1, true)),
+        "not" if !before.is_empty() && !is_placed && sentence.get(at + 1)?.is("bare") => {
+            Some((at + 1, true))
+        }
         _ if at == 0 || word.is("not") && (is_labelled || opens && has(clause, "do")) => {
             Some((at + 1, true))
         }

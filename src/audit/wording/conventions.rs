@@ -1,6 +1,6 @@
 //! Conventions for commit messages, pull requests and the names of branches.
 
-use super::sentence::{CONDITIONS, Word, has, has_pair, is_hedged, sentences};
+use super::sentence::{CONDITIONS, Word, has, has_pair, is_hedged, sentences, without_remarks};
 use crate::audit::requirement::{ATTRIBUTION, Form, Message, Requirement};
 use crate::text::is_among;
 
@@ -14,16 +14,25 @@ const TRAILERS: &str = "co-authored-by signed-off-by assisted-by";
 /// The conventions in `all`, which stands under `context`: its nearest heading and its lead-in.
 pub fn find(all: &[Word], context: &[Word]) -> Vec<Requirement> {
     let mut found = Vec::new();
-    for sentence in sentences(all).filter(|it| !is_hedged(it) && !has(it, "if unless except")) {
-        if has(sentence, CONDITIONS) && !has(sentence, "committing posting creating writing") {
+    for sentence in sentences(all) {
+        let main = without_remarks(sentence);
+        let is_of_any = has_pair(&main, "when if", "committing posting creating writing asked");
+        if is_hedged(&main)
+            || has(&main, CONDITIONS) && !is_of_any
+            || has(&main, "unless except generates warns")
+        {
             continue;
         }
         let around = |named: &dyn Fn(&[Word]) -> Vec<Message>| {
-            [sentence, context].into_iter().map(named).find(|it| !it.is_empty()).unwrap_or_default()
+            [sentence, context, if has(sentence, "subject summary title") { all } else { &[] }]
+                .into_iter()
+                .map(named)
+                .find(|it| !it.is_empty())
+                .unwrap_or_default()
         };
-        let is_negated = has(sentence, "not no without");
+        let is_negated = has(&main, "not no without");
         for of in around(&with_subjects) {
-            found.extend(forms(sentence, is_negated).map(|form| Requirement::Subject { of, form }));
+            found.extend(forms(sentence).map(|form| Requirement::Subject { of, form }));
         }
         let (mut messages, texts) = (around(&messages), texts(sentence));
         if messages.is_empty() && texts.iter().any(|(text, _)| is_among(text, TRAILERS)) {
@@ -117,7 +126,12 @@ fn with_subjects(words: &[Word]) -> Vec<Message> {
         .collect()
 }
 
-fn forms(sentence: &[Word], is_negated: bool) -> impl Iterator<Item = Form> {
+fn forms(sentence: &[Word]) -> impl Iterator<Item = Form> {
+    let is_negated = |names| {
+        sentence
+            .split(|word| word.is(","))
+            .any(|part| has(part, names) && has(part, "not no without"))
+    };
     let kind = |word: &Word| {
         word.text.split([':', '(']).next().unwrap_or_default().trim_matches(['<', '>']).to_owned()
     };
@@ -152,12 +166,12 @@ fn forms(sentence: &[Word], is_negated: bool) -> impl Iterator<Item = Form> {
             .then_some(Form::Conventional),
         (has(sentence, "lowercase lower-case")
             && sentence.iter().all(|word| word.path().is_none())
-            && !is_negated
+            && !is_negated("lowercase lower-case")
             && !is_of_body
             && !has(sentence, "type types preferably"))
         .then_some(Form::LowerCase),
         is_alone.then_some(Form::Alone),
-        (is_negated && has(sentence, "period") && !is_of_body).then_some(Form::NoFullStop),
+        (is_negated("period") && !is_of_body).then_some(Form::NoFullStop),
         longest.filter(|&most| is_limit && !is_of_body && most >= 40).map(Form::Longest),
     ]
     .into_iter()
@@ -167,7 +181,7 @@ fn forms(sentence: &[Word], is_negated: bool) -> impl Iterator<Item = Form> {
 /// Whether `words` announce how branches are named.
 pub fn is_about_branch_names(words: &[Word]) -> bool {
     let is_label = words.first().is_some_and(|first| first.is("branch branches"))
-        && words.get(1).is_none_or(|next| next.is(":"))
+        && words.get(1).is_none_or(|next| next.is(": from"))
         || has(words, "branch branches")
             && words.len() < 16
             && has(words, "create use typed")

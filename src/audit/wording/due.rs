@@ -22,11 +22,11 @@ const LANGUAGES: [(&str, &str); 6] = [
     ("swift", "*.swift"),
 ];
 /// Words that say how much changed, which no path shows.
-const VAGUE: &str = "one it them that this meaningful significant major large substantial big non-trivial behavior latest";
+const VAGUE: &str = "one it them that this meaningful significant major large substantial big non-trivial behavior latest manual";
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Due {
-    before: Moment,
+    pub before: Moment,
     pub after: Vec<String>,
     /// Whether a moment is stated. A step that is due "after changes" is judged at the next commit.
     pub is_stated: bool,
@@ -64,6 +64,16 @@ pub fn due(sentence: &[Word]) -> Option<Due> {
     {
         return Some(Due::at(Moment::Finish));
     }
+    // In "after schema changes to update the docs" the purpose is no part of what changed.
+    let purpose = (3..clause.len()).find(|&at| {
+        clause[at].is("to")
+            && clause[at - 1].is(CHANGES)
+            && !clause[at - 2].is(FILLERS)
+            && !clause[at - 2].is(CHANGES)
+    });
+    let clause = &clause[..purpose
+        .filter(|_| clause.iter().all(|word| word.path().is_none()))
+        .unwrap_or(clause.len())];
     let after = subjects(&clause[1..], "").filter(|_| has(clause, CHANGES))?;
     // "When changing …" names no moment.
     let before = stated.as_ref().map_or(Moment::Commit, |it| it.before);

@@ -19,14 +19,17 @@ fn branches(words: &[Word]) -> impl Iterator<Item = &str> {
 }
 
 /// What `phrase` bans, if it names nothing but git's verbs and branches.
-pub fn banned(phrase: &[Word], whole: &[Word]) -> Vec<Requirement> {
+pub fn banned(phrase: &[Word], opener: &[Word], whole: &[Word]) -> Vec<Requirement> {
     let is_known = |word: &Word| {
         word.is(VERBS) || word.is(FILLERS) || branches(std::slice::from_ref(word)).next().is_some()
     };
-    if !phrase.iter().all(is_known) {
+    // "`main` is protected: never commit to it."
+    let is_referred = has_pair(phrase, "to on", "it") && branches(opener).next().is_some();
+    if !phrase.iter().all(|word| is_known(word) || is_referred && word.is("it")) {
         return Vec::new();
     }
-    let named: Vec<String> = branches(phrase).map(Into::into).collect();
+    let named: Vec<String> =
+        branches(if is_referred { opener } else { phrase }).map(Into::into).collect();
     let each = |word: &Word| match word.text.as_str() {
         "force-push" => force_push(whole),
         "commit" | "work" if !named.is_empty() => {

@@ -100,7 +100,7 @@ fn add(found: &mut Vec<Stated>, items: &[Instruction], ordinal: usize, check: Ch
                 [&prefixes[..], more].concat()
             };
             return last.items.end = ordinal + 1;
-        } else if item.kind == Kind::Code {
+        } else if item.kind == Kind::Code && last.check.requires[0].is_like(&check.requires[0]) {
             last.check.requires.extend(check.requires);
             return last.items.end = ordinal + 1;
         }
@@ -191,6 +191,13 @@ fn check<'a>(
             .flatten();
         check.requires.extend(prefixes.map(|prefixes| Requirement::BranchName { prefixes }));
     }
+    // A skill that stands in for a command still runs it.
+    let is_replaced = |command: &str| {
+        has(&own, "skill") && ["git commit", "git push", "gh pr create"].contains(&command)
+    };
+    check
+        .requires
+        .retain(|it| !matches!(it, Requirement::NoCommand { command } if is_replaced(command)));
     let mut found = steps::of_prose(&own, listed.as_ref());
     if introduces && sentences(&own).last().and_then(due).is_some() {
         found.retain(

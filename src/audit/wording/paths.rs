@@ -52,7 +52,11 @@ fn listed(rest: &[Word]) -> Vec<&str> {
 /// The path in "`gen/` is generated. Never edit it."
 fn subject(whole: &[Word]) -> Option<&str> {
     let is_table = whole.iter().filter(|word| word.is("—")).count() > 3;
-    let at = whole.iter().take(4).position(|word| word.is_code).filter(|_| !is_table)?;
+    let at = whole
+        .iter()
+        .take(4)
+        .position(|word| word.is_code)
+        .filter(|&at| !is_table && !has(&whole[..at], "by from"))?;
     // In "`api` (under `gen/`)" it may be either.
     let mut remark = whole[at + 1..].iter().take_while(|word| !word.is(")"));
     let is_unclear = whole.get(at + 1)?.is("(") && remark.any(|word| word.path().is_some());

@@ -11,7 +11,7 @@ static PROGRAMS: WordList = WordList::new(
      ctest ninja bazel mvn mvnw gradle gradlew dotnet swift swiftlint swiftformat xcodebuild flutter dart mix bundle rake rails \
      rspec rubocop composer php phpunit docker docker-compose podman kubectl helm terraform tofu pulumi aws gcloud az \
      brew apt apt-get sudo rm chmod chown kill pkill killall curl wget grep rg find sed awk cat sleep psql sqlite3 \
-     zig nix buf shellcheck clang-format bash sh jj corepack rtk oxfmt tsgo vue-tsc svelte-check ty basedpyright \
+     zig nix buf shellcheck clang-format bash sh pwsh jj corepack rtk oxfmt tsgo vue-tsc svelte-check ty basedpyright \
      gotestsum gofumpt sbt cabal ktlint yamllint markdownlint actionlint ag ack",
 );
 /// A code span that opens with one of these is source code.
@@ -106,8 +106,14 @@ pub fn without_remarks(words: &[Word]) -> Vec<Word> {
 
 /// Whether `words` limit an order to some case.
 pub fn is_conditional(words: &[Word]) -> bool {
+    let is_of_some = words
+        .split(|word| word.is("( )"))
+        .skip(1)
+        .step_by(2)
+        .any(|remark| remark.len() < 4 && has(remark, "changes changed"));
     let words = without_remarks(words);
-    has(&words, CONDITIONS) && !has_pair(&words, "or", "otherwise")
+    is_of_some
+        || has(&words, CONDITIONS) && !has_pair(&words, "or", "otherwise")
         || has(&words, "only")
         || words
             .windows(2)
@@ -169,6 +175,10 @@ fn prose(text: &str, found: &mut Vec<Word>) {
         is_in_command = (is_in_command || opens_command)
             && (is_flag || is_task || is_among(&core, SUBCOMMANDS));
         let is_tool = is_among(&core, TOOLS) && found.last().is_some_and(|last| last.is("run"));
+        let path =
+            Word { text: piece.trim_end_matches([',', ':', ';', '.']).into(), is_code: true };
+        let is_path = piece.contains('/')
+            && path.path().is_some_and(|it| it.ends_with('/') || it.contains('.'));
         let mut add = |text: &str| found.push(Word { text: text.into(), is_code: false });
         match core.as_str() {
             _ if is_in_command || is_flag && written.starts_with("--") || is_task || is_tool => {
@@ -176,6 +186,7 @@ fn prose(text: &str, found: &mut Vec<Word>) {
                 let own = if is_flag { written } else { &core };
                 found.push(Word { text: start.unwrap_or_default() + own, is_code: true });
             }
+            _ if is_path => found.push(path),
             "" if piece.contains('❌') => add("not"),
             "" if is_among(piece, "- -- ->") => add("—"),
             "" => {}

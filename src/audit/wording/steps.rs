@@ -16,6 +16,8 @@ const KINDS: [(&str, &str); 4] = [
     ("format", "format formatter formatters formatting"),
     ("typecheck", "typecheck type-check typechecks typechecking type-checking typing"),
 ];
+/// In a longer sentence the moment may belong to another clause than the command.
+const LONGEST_ORDER: usize = 44;
 /// Programs that only look or move about.
 const IDLE: &str = "git gh cat grep rg find rm jj cd export source";
 /// A command with one of these words sets something up, and is not due each time.
@@ -39,8 +41,10 @@ fn chained(line: &str, due: &Due) -> Vec<(String, Due)> {
                 .split([' ', ':'])
                 .take(4)
                 .any(|word| word == "watch" || !is_check && is_among(word, SETUP))
-            && command != "npm ci"
-            && (is_check || !due.after.is_empty() || due.is_stated && is_command(part));
+            && !["npm ci", "npm run", "pnpm run", "bun run", "uv run"].contains(&command.as_str())
+            && (is_check
+                || !due.after.is_empty()
+                || due.is_stated && due.before != Moment::Finish && is_command(part));
         found.extend((is_step && !command.is_empty()).then(|| (command, due.clone())));
     }
     found
@@ -87,12 +91,17 @@ pub fn of_prose(all: &[Word], listed: Option<&Due>) -> Vec<Requirement> {
             || is_hedged(main)
             || is_without
             || sentence[0].is("or")
+            || sentence.len() > LONGEST_ORDER
         {
             continue;
         }
         // "`make check` does all. Run it before you push."
         let named =
-            if has_pair(main, "run", "it this") { &earlier[..earlier.len().min(1)] } else { main };
+            if has_pair(main, "run", "it this before") && !main.iter().any(|word| word.is_code) {
+                &earlier[..earlier.len().min(1)]
+            } else {
+                main
+            };
         let mut steps = commands(named, &due);
         let is_general = due.after.is_empty() || due.is_stated;
         let has_command = all.iter().any(|word| word.command().is_some());

@@ -1,7 +1,9 @@
 //! Banned commands, the choice of a tool, and flags that must be given.
 
 use super::bans::Ban;
-use super::sentence::{Word, has, has_only, has_pair, is_hedged, literal, order, without_remarks};
+use super::sentence::{
+    Word, has, has_only, has_pair, is_command, is_hedged, literal, order, without_remarks,
+};
 use crate::audit::requirement::{DEV_SERVER, Requirement};
 use crate::parse::invocations::WRAPPERS;
 use crate::text::is_among;
@@ -50,7 +52,7 @@ pub fn banned(ban: &Ban, opener: &[Word]) -> Vec<Requirement> {
             found.extend(managers(word).map(Into::into));
         } else if is_among(text, SUITES) && !has(phrase, "command commands") {
             found.extend(has(opener, "test tests").then(|| format!("{text} test")));
-        } else if word.command().is_some() && (*is_order || is_of_tools)
+        } else if word.command().is_some() && (*is_order || is_of_tools && is_command(text))
             || text.len() > 3 && text.starts_with("--") && !text.contains('/')
         {
             // Cut at a blank, the command would be banned more widely than it was.
@@ -76,11 +78,12 @@ pub fn banned(ban: &Ban, opener: &[Word]) -> Vec<Requirement> {
             found.push(format!("{name}="));
         }
     }
+
     found.into_iter().map(|command| Requirement::NoCommand { command }).collect()
 }
 
 /// `git clean/stash` is two commands.
-fn spelt_out(command: &str) -> Vec<String> {
+pub fn spelt_out(command: &str) -> Vec<String> {
     match command.split_once(' ') {
         Some(("git", verbs)) if !verbs.contains(' ') => {
             verbs.split('/').map(|verb| format!("git {verb}")).collect()
