@@ -2,20 +2,21 @@
 
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
+use std::sync::Arc;
 
 use gix::ObjectId;
 use rustc_hash::FxHashMap;
-use xxhash_rust::xxh3::xxh3_64;
 
 use super::asked::is_asked;
 use super::instructions::Checkable;
 use super::requirement::Requirement;
-use super::timeline::{Text, Timeline};
+use super::texts::{Text, Texts};
+use super::timeline::Timeline;
 use crate::agents::{self, CLAUDE_SUBAGENTS, FILES_AFTER_COMPACTION};
 use crate::conversations::{Action, Call, Caller, Entry, Outcome};
 use crate::files::Workspace;
 use crate::job::Job;
-use crate::model::{Agent, BreakCause, Fate, Source, SubagentMemory, Trigger};
+use crate::model::{Agent, BreakCause, Fate, SubagentMemory, Trigger};
 use crate::parse::globs::Matcher;
 use crate::parse::tool_calls;
 use crate::text::squeeze;
@@ -38,8 +39,8 @@ pub struct Case<'a> {
 
 /// What a load model says of one file: what its text requires, and what of that is not lost.
 struct Modelled {
-    whole: Rc<Text>,
-    surviving: Rc<Text>,
+    whole: Arc<Text>,
+    surviving: Arc<Text>,
     fate: Fate,
 }
 
@@ -47,28 +48,20 @@ pub struct Causes<'a> {
     job: &'a Job,
     root: &'a Path,
     pub timeline: &'a Timeline,
-    texts: FxHashMap<u64, Rc<Text>>,
+    texts: &'a Texts,
     models: FxHashMap<(Option<ObjectId>, Agent, PathBuf), Rc<[Modelled]>>,
 }
 
 impl<'a> Causes<'a> {
-    pub fn new(job: &'a Job, root: &'a Path, timeline: &'a Timeline) -> Self {
-        Self { job, root, timeline, texts: FxHashMap::default(), models: FxHashMap::default() }
-    }
-
-    fn text(&mut self, text: &str) -> Rc<Text> {
-        Rc::clone(
-            self.texts
-                .entry(xxh3_64(text.as_bytes()))
-                .or_insert_with(|| Rc::new(Text::of(&Source::from_text(text)))),
-        )
+    pub fn new(job: &'a Job, root: &'a Path, timeline: &'a Timeline, texts: &'a Texts) -> Self {
+        Self { job, root, timeline, texts, models: FxHashMap::default() }
     }
 
     /// The records of what was loaded: each with its place, whether it is of the launch, and whether it has the instruction.
-    fn records(&mut self, case: &Case) -> Vec<(usize, bool, bool, Rc<Text>)> {
+    fn records(&self, case: &Case) -> Vec<(usize, bool, bool, Arc<Text>)> {
         let one = |&place: &usize| {
             let Entry::Loaded(loaded) = &case.entries[place] else { return None };
-            let text = self.text(&loaded.text);
+            let text = self.texts.read(&loaded.text);
             let has_it = text.requires.contains(case.requirement)
                 || text.squeezed.contains(&squeeze(&case.instruction.text));
             Some((place, loaded.is_launch, has_it, text))
@@ -77,7 +70,7 @@ impl<'a> Causes<'a> {
     }
 
     /// Whether the instructions had this requirement then.
-    pub fn holds(&mut self, case: &Case) -> bool {
+    pub fn holds(&self, case: &Case) -> bool {
         let mut records = self.records(case);
         records.retain(|record| record.0 < case.place);
         let (timeline, requirement) = (self.timeline, case.requirement);
@@ -85,9 +78,10 @@ impl<'a> Causes<'a> {
         let is_earlier = |sent: &Text| {
             let earlier = timeline.versions.iter().filter(|version| !version.requires(requirement));
             let is_current = |text| {
-                timeline.versions.last().is_some_and(|last| {
-                    last.texts.iter().any(|it| std::sync::Arc::ptr_eq(it, text))
-                })
+                timeline
+                    .versions
+                    .last()
+                    .is_some_and(|last| last.texts.iter().any(|it| Arc::ptr_eq(it, text)))
             };
             earlier.flat_map(|version| &version.texts).any(|text| {
                 !is_current(text)
@@ -119,8 +113,12 @@ impl<'a> Causes<'a> {
             (agents::survey(&workspace, case.start.0, case.agent).loads, self.timeline);
         loads.retain(|load| timeline.files.contains(&load.path));
         let modelled = loads.into_iter().filter_map(|load| {
-            let whole = self.text(&load.source.as_ref()?.text);
-            Some(Modelled { whole, surviving: self.text(&load.surviving_text()), fate: load.fate })
+            let whole = self.texts.read(&load.source.as_ref()?.text);
+            Some(Modelled {
+                whole,
+                surviving: self.texts.read(&load.surviving_text()),
+                fate: load.fate,
+            })
         });
         let modelled: Rc<[_]> = modelled.collect();
         self.models.insert(key, Rc::clone(&modelled));

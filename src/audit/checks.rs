@@ -55,14 +55,29 @@ impl Checks {
     pub fn needs_history(&self, call: &Call) -> bool {
         let Action::Run { script, .. } = &call.action else { return false };
         let is_due = |rule: &Rule| match rule.requirement {
-            Requirement::Step { before, .. } => script.contains(match before {
-                Moment::Commit | Moment::Finish => "commit",
-                Moment::Push => "push",
-                Moment::PullRequest => "create",
-            }),
+            Requirement::Step { before, .. } => script.contains(word_of(before)),
             _ => false,
         };
         self.rules.iter().any(is_due)
+    }
+
+    /// Whether `script` may make an occasion or edit a file. Most do neither, and need not be parsed.
+    pub(super) fn may_concern(&self, script: &str) -> bool {
+        let has = |any: &[&str]| any.iter().any(|word| script.contains(word));
+        let may_edit = || {
+            has(&["sed", "perl", "tee"]) || script.contains('>') && has(&["cat", "echo", "printf"])
+        };
+        self.rules.iter().any(|rule| match rule.requirement {
+            Requirement::NoText { .. }
+            | Requirement::NoNewFile { .. }
+            | Requirement::FileName { .. } => false,
+            Requirement::NoEdit { .. } => may_edit(),
+            Requirement::Step { before, .. } => script.contains(word_of(before)) || may_edit(),
+            Requirement::Subject { .. }
+            | Requirement::MessageHas { .. }
+            | Requirement::MessageLacks { .. } => has(&["commit", "gh "]),
+            _ => true,
+        })
     }
 
     pub(super) fn workspace(&self) -> Workspace {
@@ -116,6 +131,15 @@ impl Checks {
         };
         patterns.iter().any(may_fit)
             && covers(rule.paths.get_or_init(|| glob_set(patterns.iter().map(glob))), path)
+    }
+}
+
+/// A word that each script has in which `moment` comes.
+fn word_of(moment: Moment) -> &'static str {
+    match moment {
+        Moment::Commit | Moment::Finish => "commit",
+        Moment::Push => "push",
+        Moment::PullRequest => "create",
     }
 }
 

@@ -81,13 +81,17 @@ impl<'a> Detector<'a> {
                 self.each(&mut found, |this, at| this.write(at, write))
             }
             Action::Read(path) => self.each(&mut found, |this, at| this.read(at, path)),
-            Action::Run { script, folder } => self.script(
-                call,
-                invocations(script, folder.as_ref().unwrap_or(&call.folder)),
-                &mut found,
-            ),
+            Action::Run { script, folder }
+                if self.is_waiting() || self.checks.may_concern(script) =>
+            {
+                self.script(
+                    call,
+                    invocations(script, folder.as_ref().unwrap_or(&call.folder)),
+                    &mut found,
+                )
+            }
             // Whatever such a program names, it may have run.
-            Action::Computed(source) if self.steps.iter().any(|it| it.edited.is_some()) => source
+            Action::Computed(source) if self.is_waiting() => source
                 .split(['"', '\'', '`'])
                 .flat_map(|text| invocations(text, &call.folder))
                 .for_each(|one| self.perform(&one)),
@@ -103,6 +107,10 @@ impl<'a> Detector<'a> {
         occasion
             .evidence
             .take_if(|_| is_at_end && self.steps[occasion.step.0].runs > occasion.step.1);
+    }
+
+    fn is_waiting(&self) -> bool {
+        self.steps.iter().any(|step| step.edited.is_some())
     }
 
     fn script(&mut self, call: &Call, all: Vec<Invocation>, found: &mut Vec<Occasion<'a>>) {

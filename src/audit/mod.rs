@@ -19,6 +19,7 @@ mod signs;
 mod standing;
 mod stored;
 mod tasks;
+mod texts;
 mod timeline;
 pub mod wording;
 

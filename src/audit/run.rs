@@ -14,6 +14,7 @@ use super::result::{
     Audit, AuditOptions, AuditedInstruction, UnusedSkill, describe, in_rfc_3339, presentable,
 };
 use super::stored::{Results, Stored, StoredBreak};
+use super::texts::Texts;
 use super::timeline::Timeline;
 use crate::conversations::{self, Entry};
 use crate::job::Job;
@@ -98,8 +99,9 @@ fn catch_up(
 
     let checks = Checks::new(root, &job.environment, instructions.checks());
     let mut batches = unread.chunks(AT_ONCE).map(|batch| replay(job, &checks, batch));
+    let texts = Texts::default();
     let (timeline, first) = rayon::join(
-        || Timeline::of(root, all.iter().map(|one| one.path.as_path())),
+        || Timeline::of(root, all.iter().map(|one| one.path.as_path()), &texts),
         || batches.next(),
     );
     // What is not committed counts from when its file was last written, or when it was first seen here.
@@ -110,7 +112,7 @@ fn catch_up(
         known.get(&one.key).map_or(modified, |&since| since.min(modified))
     };
     let written: Vec<_> = all.iter().map(written).collect();
-    let (mut causes, mut count) = (Causes::new(job, root, &timeline), 0);
+    let (mut causes, mut count) = (Causes::new(job, root, &timeline, &texts), 0);
     for batch in first.into_iter().chain(batches) {
         let mut read = Vec::new();
         for (transcript, replay) in batch {

@@ -9,33 +9,15 @@ use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::requirement::Requirement;
-use super::wording;
+use super::texts::{Text, Texts};
 use crate::files::Objects;
 use crate::model::Source;
-use crate::parse;
-use crate::text::{secrets, squeeze};
+use crate::text::secrets;
 
 const MOST_COMMITS: usize = 50_000;
 const LARGEST_FILE: u64 = 1 << 20;
 /// An instruction may have moved from one of these, in its own folder or the root.
 const FORMER_HOMES: [&str; 4] = ["CLAUDE.md", "AGENTS.md", "GEMINI.md", ".claude/CLAUDE.md"];
-
-/// A text, and what it requires.
-#[derive(Debug, Default)]
-pub struct Text {
-    pub squeezed: String,
-    pub requires: FxHashSet<Requirement>,
-}
-
-impl Text {
-    pub fn of(source: &Source) -> Self {
-        let stated = wording::checks(&parse::document(source, &[])).into_iter();
-        Self {
-            squeezed: squeeze(&source.text),
-            requires: stated.flat_map(|it| it.check.requires).collect(),
-        }
-    }
-}
 
 /// The instruction files from one commit until the next version.
 #[derive(Debug)]
@@ -87,7 +69,7 @@ impl Folder {
 
 impl Timeline {
     /// It is empty where there is no history, and ends where a clone lacks the rest.
-    pub fn of<'a>(root: &Path, files: impl Iterator<Item = &'a Path>) -> Self {
+    pub fn of<'a>(root: &Path, files: impl Iterator<Item = &'a Path>, texts: &Texts) -> Self {
         let files = files.flat_map(|file| {
             let folders = [root, file.parent().unwrap_or(root)];
             folders
@@ -127,7 +109,7 @@ impl Timeline {
                 repo.find_header(id).ok().filter(|header| header.size() <= LARGEST_FILE)?;
                 Some(repo.find_blob(id).ok()?.take_data())
             })?;
-            Some((id, Arc::new(Text::of(&Source::new(&bytes, bytes.len() as u64, secrets::find)))))
+            Some((id, texts.read(&Source::new(&bytes, bytes.len() as u64, secrets::find).text)))
         };
         let texts: FxHashMap<_, _> = blobs.into_par_iter().filter_map(text).collect();
         let version = |(time, commit, blobs): (_, _, Vec<_>)| Version {

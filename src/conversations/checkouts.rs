@@ -1,12 +1,17 @@
 //! Which paths in a conversation belong to a repository, in whichever of its worktrees it was held.
 
 use std::path::{Path, PathBuf};
+use std::sync::Mutex;
+
+use rustc_hash::FxHashMap;
 
 /// A repository's root, and its linked worktrees.
-#[derive(Debug)]
+#[derive(Debug, Default)]
 pub(super) struct Checkouts {
     pub root: PathBuf,
     pub worktrees: Vec<PathBuf>,
+    /// Conversations name the same paths again and again.
+    placed: Mutex<FxHashMap<PathBuf, PathBuf>>,
 }
 
 impl Checkouts {
@@ -22,11 +27,28 @@ impl Checkouts {
             // Only a folder that points back is ours: a repository may not claim other folders' conversations.
             (real(&folder.join(first_line(&link)?)) == real(&entry.path())).then(|| folder.into())
         };
-        Self { root: root.into(), worktrees: registered.flatten().filter_map(worktree).collect() }
+        Self {
+            root: root.into(),
+            worktrees: registered.flatten().filter_map(worktree).collect(),
+            ..Self::default()
+        }
+    }
+
+    /// The checkout at `root` alone.
+    pub fn only(root: &Path) -> Self {
+        Self { root: root.into(), ..Self::default() }
     }
 
     /// `path` without links, and as in the main checkout if it lies in a linked one.
     pub fn place(&self, path: &Path) -> PathBuf {
+        let mut placed = self.placed.lock().expect("nothing panics under the lock");
+        if let Some(known) = placed.get(path) {
+            return known.clone();
+        }
+        placed.entry(path.into()).or_insert(self.resolve(path)).clone()
+    }
+
+    fn resolve(&self, path: &Path) -> PathBuf {
         let path = real(path);
         // Claude Code removes the worktrees that it makes, and their conversations stay.
         let own = path.strip_prefix(self.root.join(".claude/worktrees")).ok();

@@ -1,5 +1,6 @@
 //! Claude Code: `projects/<folder>/<session>.jsonl`, and `<session>/subagents/*.jsonl` beside it.
 
+use std::cell::LazyCell;
 use std::fs::File;
 use std::io;
 use std::path::{Path, PathBuf};
@@ -135,7 +136,7 @@ impl Reader {
 
     fn message(&mut self, record: &Object) {
         let content = record.get("message").get("content");
-        let mut is_text = true;
+        let (mut is_text, mut has_text) = (true, !content.is_list());
         for block in content.items().map(Json::object) {
             match block.get("type").name() {
                 "tool_use" => self.stream.call(block.get("id").name(), || {
@@ -145,14 +146,14 @@ impl Reader {
                     is_text = false;
                     self.result(&block, record.get("toolUseResult"));
                 }
-                _ => {}
+                _ => has_text = true,
             }
         }
         if record.get("type").name() == "assistant" {
             self.stream.answer(|| text_of(content));
         } else if record.get("isMeta").is_true() {
             self.stream.supplied(text_of(content));
-        } else if is_human(record) {
+        } else if has_text && is_human(record) {
             // A second prompt after the same record means that the user went back to it.
             if is_text && record.get("uuid").exists() && self.stream.caller == Caller::Agent {
                 let (parent, place) = (record.get("parentUuid").name(), self.stream.place());
@@ -228,7 +229,7 @@ impl Reader {
 
     fn result(&mut self, block: &Object, details: Json) {
         let (content, id) = (block.get("content"), block.get("tool_use_id").name());
-        let output = output_of(content);
+        let output = LazyCell::new(|| output_of(content));
         let outcome = match block.get("is_error").is_true() {
             false => Outcome::Succeeded,
             true if output.starts_with("Exit code") => Outcome::Failed,
@@ -238,7 +239,7 @@ impl Reader {
         for call in self.stream.calls(id) {
             (call.outcome, is_known) = (outcome, true);
             match &mut call.action {
-                Action::Run { .. } => call.output.clone_from(&output),
+                Action::Run { .. } => call.output.clone_from(&*output),
                 Action::Write(write) if write.is_whole => {
                     match details.get("originalFile").text() {
                         _ if output.starts_with("File created") => write.replaces(None),
@@ -255,9 +256,11 @@ impl Reader {
             return self
                 .stream
                 .prompt(reason.split("\n\nNote: The user's").next().unwrap_or(reason));
+        } else if is_known {
+            return;
         } else if let Some(answers) = output.strip_prefix("User responses:") {
             return self.stream.prompt(answers);
-        } else if outcome != Outcome::Succeeded || is_known {
+        } else if outcome != Outcome::Succeeded {
             return;
         }
         let members = details.object();

@@ -25,6 +25,10 @@ impl<'a> Json<'a> {
         !self.0.is_empty() && self.0 != b"null"
     }
 
+    pub fn is_list(self) -> bool {
+        self.0.starts_with(b"[")
+    }
+
     pub fn is_true(self) -> bool {
         self.0 == b"true"
     }
@@ -63,7 +67,8 @@ impl<'a> Json<'a> {
 
     /// It has no members if it is only half written.
     pub fn object(self) -> Object<'a> {
-        let members: Vec<_> = self.members().collect();
+        let mut members = Vec::with_capacity(24);
+        members.extend(self.members());
         let end = members
             .last()
             .map_or(0, |(_, last)| last.0.as_ptr_range().end.addr() - self.0.as_ptr().addr());
@@ -115,9 +120,19 @@ fn length_of_value(text: &[u8]) -> Option<usize> {
 
 fn closing_quote(text: &[u8], mut at: usize) -> Option<usize> {
     loop {
-        at += 1 + memchr::memchr(b'"', &text[at + 1..])?;
+        // Most strings are short keys, for which a call costs more than the search.
+        let rest = &text[at + 1..];
+        let near = rest.first_chunk().map(|&bytes| first_quote(u128::from_le_bytes(bytes)));
+        at += 1 + near.filter(|&at| at < 16).or_else(|| memchr::memchr(b'"', rest))?;
         if text[..at].iter().rev().take_while(|&&byte| byte == b'\\').count() % 2 == 0 {
             return Some(at);
         }
     }
+}
+
+/// The place of the first quote among 16 bytes, or 16.
+fn first_quote(bytes: u128) -> usize {
+    const ONES: u128 = u128::MAX / 0xFF;
+    let others = bytes ^ (ONES * b'"' as u128);
+    (others.wrapping_sub(ONES) & !others & (ONES << 7)).trailing_zeros() as usize / 8
 }

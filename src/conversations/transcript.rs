@@ -6,7 +6,6 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::SystemTime;
 
-use rustc_hash::FxHashMap;
 use walkdir::WalkDir;
 
 use super::action::{Action, Write};
@@ -97,7 +96,7 @@ impl Transcript {
     /// The transcript that `agent` is writing at `path`, about the checkout at `root`.
     pub fn at(path: &Path, agent: Agent, root: &Path) -> Option<Self> {
         let source = agent.as_str().parse().ok()?;
-        let checkouts = Arc::new(Checkouts { root: root.into(), worktrees: Vec::new() });
+        let checkouts = Arc::new(Checkouts::only(root));
         Some(Self::new(source, files(path, 0, source).next()?, Some(root.into()), checkouts))
     }
 
@@ -118,10 +117,7 @@ impl Transcript {
 
     /// `conversation` with absolute paths, as in the repository's main checkout.
     fn placed(&self, mut conversation: Conversation) -> Conversation {
-        let mut known = FxHashMap::<PathBuf, PathBuf>::default();
-        let mut place = |path: PathBuf| {
-            known.entry(path).or_insert_with_key(|path| self.checkouts.place(path)).clone()
-        };
+        let place = |path: PathBuf| self.checkouts.place(&path);
         for entry in &mut conversation.entries {
             match entry {
                 Entry::Edited(edit) => edit.path = place(conversation.folder.join(&edit.path)),
