@@ -11,6 +11,7 @@ use super::tasks::Tasks;
 use crate::conversations::{Action, Call};
 use crate::files::{Environment, Workspace, with_slashes};
 use crate::parse::globs;
+use crate::project::lockfiles::LOCKFILES;
 
 /// The checks of one project. What they need besides is made when it is first needed.
 pub struct Checks {
@@ -77,6 +78,17 @@ impl Checks {
             | Requirement::MessageHas { .. }
             | Requirement::MessageLacks { .. } => has(&["commit", "gh "]),
             _ => true,
+        })
+    }
+
+    /// The package manager whose lockfile is nearest above `path`, in a package below the rule's folder.
+    pub(super) fn own_manager(&self, rule: &Rule, path: &Path) -> Option<&'static str> {
+        let top = self.root.join(&self.all[rule.check].folder);
+        let mut folders =
+            path.ancestors().take_while(|folder| folder.starts_with(&top) && *folder != top);
+        folders.find_map(|folder| {
+            let is_there = |name| self.environment.files.probe(&folder.join(name)).exists();
+            LOCKFILES.iter().find(|kind| is_there(kind.0)).map(|kind| kind.1)
         })
     }
 

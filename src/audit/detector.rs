@@ -15,8 +15,7 @@ use crate::parse::invocations::{Invocation, invocations, program};
 use crate::text::is_among;
 use crate::text::words::{stem, words};
 
-/// The last is that of a file without an extension.
-const PROSE: &str = "md mdx txt rst adoc png jpg svg log ";
+const PROSE: &str = "md mdx txt rst adoc png jpg svg log";
 
 const DATA: &str = "json jsonc toml yaml yml lock";
 
@@ -120,9 +119,11 @@ impl<'a> Detector<'a> {
         let mut switched = None;
         for one in all.iter().take_while(|one| one.arguments_of("git init").is_none()) {
             // In a script that failed, a commit may never have been reached.
-            let has_failed = || call.outcome == Outcome::Failed || git::shows_failure(&call.output);
+            let has_failed = |moment| {
+                call.outcome == Outcome::Failed || git::shows_failure(&call.output, moment)
+            };
             let is_unsure = git::moment(one).is_some_and(|moment| {
-                (moment != Moment::Commit || committed_on.is_none()) && has_failed()
+                (moment != Moment::Commit || committed_on.is_none()) && has_failed(moment)
             });
             if is_unsure || commands::is_inert(one) {
                 continue;
@@ -202,19 +203,32 @@ impl<'a> Detector<'a> {
             }
             Requirement::Step { any_of, after, .. } => {
                 let extension = added::extension(&name);
-                let is_code = !is_among(extension, PROSE) && !name.starts_with('.');
+                let is_code = !is_among(extension, PROSE)
+                    && !name.starts_with('.')
+                    && name.contains(['.', '/']);
                 let has_words = |wanted: &String| {
                     let own = words(&name.replace(['/', '_', '-', '.'], " "));
                     !wanted.contains(['/', '.', '*'])
+                        && (wanted.contains("test")
+                            || !own.iter().any(|word| is_among(word, "test tests")))
                         && wanted
                             .split(' ')
                             .all(|word| own.iter().any(|own| stem(own) == stem(word)))
                 };
                 // A version that is raised after the checks does not call for them again.
                 let is_late = is_among(extension, DATA) && self.steps[at].runs > 0;
+                // The scripts of one package manager do not reach a package that has another.
+                let runner =
+                    any_of[0].split(' ').next().filter(|it| is_among(it, "npm pnpm yarn bun"));
+                let is_apart = || {
+                    runner.is_some_and(|runner| {
+                        checks.own_manager(rule, &write.path).is_some_and(|own| own != runner)
+                    })
+                };
                 let is_concerned = is_code
                     && (after.is_empty()
                         && !is_late
+                        && !is_apart()
                         && checks.signs(rule, any_of).concern(extension)
                         || after.iter().any(has_words));
                 if is_concerned
@@ -242,6 +256,9 @@ impl<'a> Detector<'a> {
         };
         // Rust has tests in the file itself, and only the file shows where the edit went.
         let is_in_tests = || {
+            if write.added.contains("assert") {
+                return true;
+            }
             let source = self.checks.workspace().text(&write.path);
             let code = source.as_deref().map(|source| source.split_once(added::RUST_TESTS));
             code.is_none_or(|parts| parts.is_some_and(|(code, _)| !code.contains(line.trim())))
@@ -334,7 +351,10 @@ impl<'a> Detector<'a> {
                     call,
                     script.branch.as_deref(),
                 )?;
-                checks.inside(rule, folder, false).and(Some(verdict))
+                // A package with a lockfile of its own has made its own choice.
+                let is_own_choice = verdict.is_some()
+                    && checks.own_manager(rule, folder) == Some(program(&call.words[0]));
+                checks.inside(rule, folder, false).filter(|_| !is_own_choice).and(Some(verdict))
             }
         }
     }

@@ -179,9 +179,9 @@ pub fn pushed_from(output: &str) -> Option<&str> {
         .filter(|name| *name != "HEAD")
 }
 
-/// Whether `output` shows a commit that failed, although its script may have gone on.
-pub fn shows_failure(output: &str) -> bool {
-    ["fatal: ", "nothing to commit", "no changes added to commit", "script failed"]
-        .iter()
-        .any(|mark| output.contains(mark))
+/// Whether `output` shows that the `moment` did not come, although its script may have gone on.
+pub fn shows_failure(output: &str, moment: Moment) -> bool {
+    let of_commit = ["nothing to commit", "no changes added to commit", "script failed"];
+    output.contains("fatal: ")
+        || moment == Moment::Commit && of_commit.iter().any(|mark| output.contains(mark))
 }

@@ -257,7 +257,9 @@ impl Requirement {
 /// Requirements that differ only in their objects, said together.
 fn in_words(alike: &[Requirement]) -> String {
     let Some((before, after)) = alike[0].frame() else { return alike[0].to_string() };
-    let joint = if matches!(alike[0], Requirement::Step { .. }) { " and " } else { " or " };
+    let is_step = matches!(alike[0], Requirement::Step { .. });
+    let joint = if is_step { " and " } else { " or " };
+    let after = if is_step && alike.len() > 1 { after.replacen("runs", "run", 1) } else { after };
     before + &alike.iter().filter_map(Requirement::object).collect::<Vec<_>>().join(joint) + &after
 }
 

@@ -9,7 +9,7 @@ use crate::text::is_among;
 
 /// Kinds of step, each with what the names of its tasks and tools contain.
 const KINDS: [(&str, &str); 4] = [
-    ("test", "test spec jest tox nox e2e"),
+    ("test", "test spec jest tox nox e2e playwright cypress mocha phpunit bats karma"),
     ("lint", "lint clippy ruff biome flake8 vet rubocop"),
     ("format", "fmt format prettier black biome fix"),
     ("typecheck", "type tsc mypy pyright build check"),

@@ -16,7 +16,7 @@ const VALUED: &str = "-C -F -f -w -j --filter --prefix --cwd --dir --workspace w
 /// Programs that do no more than a script's housekeeping.
 const TRIVIAL: &str = "echo printf rm mkdir cp mv cat test [ exit set true git grep sed awk head tail ls find wc tr sort jq mktemp export";
 /// Programs whose first argument says what they do.
-const SUITES: &str = "go cargo dotnet ruff biome swift flutter dart mix docker node python python3 bash sh uv poetry gradlew gradle mvn mvnw zig";
+const SUITES: &str = "go cargo dotnet ruff biome swift flutter dart mix docker node python python3 bash sh uv poetry gradlew gradle mvn mvnw zig bazel xcodebuild";
 
 /// The scripts of each task, whichever runner has it.
 #[derive(Debug, Default)]
@@ -114,7 +114,15 @@ impl Tasks {
                         script.lines().find_map(|line| line.split_once(key)).map_or("", |it| it.1);
                     list.replace(['[', ']', ',', '"'], " ")
                 };
-                self.add(name, &format!("make {}\n{script}", listed("MISE depends=")));
+                let is_shell = !file.contains('.') || file.ends_with("sh");
+                self.add(
+                    name,
+                    &format!(
+                        "make {}\n{}",
+                        listed("MISE depends="),
+                        if is_shell { &script } else { "" }
+                    ),
+                );
                 for alias in listed("MISE alias=").split_whitespace() {
                     self.add(alias, &format!("task '{name}'"));
                 }
@@ -173,6 +181,9 @@ fn tool(words: &[String]) -> Option<String> {
     let is_trivial = is_among(name, TRIVIAL) || is_among(name, RUNNERS) || name.contains('$');
     let tool: Option<String> = match verb.map(|verb| program(verb)) {
         _ if is_trivial => None,
+        _ if name == "node" && words.iter().any(|word| word == "--test") => {
+            Some("node test".into())
+        }
         Some(script) if is_among(name, "bash sh node python python3") => Some(script.into()),
         Some("nextest") => Some("cargo test".into()),
         None if name == "gotestsum" => Some("go test".into()),

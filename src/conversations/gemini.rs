@@ -111,7 +111,9 @@ fn call(stream: &mut Stream, record: &Object) {
     for call in stream.calls(id) {
         call.outcome = outcome;
         match &mut call.action {
-            Action::Run { .. } => call.output.clone_from(&output),
+            Action::Run { .. } => {
+                output.trim_start_matches("Output: ").clone_into(&mut call.output)
+            }
             Action::Write(write) if shown.get("fileDiff").exists() => {
                 write.replaces(
                     shown.get("originalContent").text().filter(|it| !it.is_empty()).as_deref(),

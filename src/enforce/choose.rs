@@ -110,7 +110,7 @@ impl Guards {
         };
         match all.iter().find(|one| one.has_line(&place.path, place.line)).or_else(below) {
             None => refuse(
-                "no instruction here can be told kept or broken from a tool call; `whyrule audit` lists those that can",
+                "no instruction here can be told kept or broken from a tool call; word it plainly, as in \"Run `make lint` before committing\", or see `whyrule audit` for those that can",
             ),
             Some(one) if one.check.unless_asked => refuse(
                 "it holds only until you agree, which a guard cannot know; a `permissions.ask` rule makes Claude Code ask you",

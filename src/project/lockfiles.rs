@@ -6,7 +6,7 @@ use crate::files::{Workspace, aside};
 use crate::model::{File, Level, Lockfile};
 
 /// Each lockfile, with the manager that writes it and that one's family, as `families.txt` names it.
-const LOCKFILES: &[(&str, &str, &str)] = &[
+pub const LOCKFILES: &[(&str, &str, &str)] = &[
     ("package-lock.json", "npm", JAVASCRIPT),
     ("npm-shrinkwrap.json", "npm", JAVASCRIPT),
     ("pnpm-lock.yaml", "pnpm", JAVASCRIPT),

@@ -3,7 +3,7 @@
 mod claims;
 mod guards;
 mod import_targets;
-mod lockfiles;
+pub mod lockfiles;
 mod near_patterns;
 mod outline;
 mod reach;

@@ -1,6 +1,6 @@
 //! `audit` and `enforce` as text.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use super::{BOLD, DIM, ERROR, GOOD, Screen, WARNING, more, only_if, paint};
 use crate::audit::{Audit, AuditedInstruction, Break, Standing, Tally};
@@ -31,8 +31,9 @@ pub fn audit(audit: &Audit, is_whole: bool, screen: &Screen) -> String {
     let (broken, kept): (Vec<_>, Vec<_>) =
         audit.instructions.iter().partition(|one| !one.breaks.is_empty());
     let mut text: String = broken.iter().map(|one| of_broken(one, is_whole, screen)).collect();
+    let title = if audit.conversations == 0 { "Can be checked" } else { "Not broken" };
     let shown = if is_whole { kept.len() } else { KEPT_SHOWN };
-    text += &only_if(!kept.is_empty(), paint(BOLD, "Not broken") + "\n");
+    text += &only_if(!kept.is_empty(), paint(BOLD, title) + "\n");
     for one in kept.iter().take(shown) {
         let count = match one.occasions {
             0 => paint(DIM, "no occasion"),
@@ -46,7 +47,10 @@ pub fn audit(audit: &Audit, is_whole: bool, screen: &Screen) -> String {
     }
     text += &(more(kept.len(), shown, "  ", WITH_ALL) + &only_if(!kept.is_empty(), "\n"));
     if !audit.unused_skills.is_empty() {
-        let names: Vec<_> = audit.unused_skills.iter().map(|skill| skill.name.as_str()).collect();
+        // A skill may have a copy for each agent.
+        let names: BTreeSet<_> =
+            audit.unused_skills.iter().map(|skill| skill.name.as_str()).collect();
+        let names = Vec::from_iter(names);
         text += &format!(
             "{}\n{}\n",
             paint(BOLD, "Skills and commands that were never used"),

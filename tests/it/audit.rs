@@ -233,6 +233,15 @@ fn a_new_file_is_judged_by_its_name_and_rust_by_where_its_tests_are() {
 }
 
 #[test]
+fn a_package_with_its_own_lockfile_keeps_its_own_manager() {
+    let memory = "- Use `bun`, not `pnpm`.\n- Run `bun run lint` before committing.\n";
+    let sandbox = Sandbox::dated(&[("CLAUDE.md", memory), ("ui/pnpm-lock.yaml", "")]);
+    sandbox.talk("own").edits("ui/a.ts", "", "x").runs("cd ui && pnpm i && git commit -m x").save();
+    sandbox.talk("root").runs("pnpm i").save();
+    assert_eq!(sandbox.breaks(), ["root disobeyed"]);
+}
+
+#[test]
 fn only_text_that_an_edit_adds_as_code_counts() {
     let sandbox = Sandbox::dated(&[("CLAUDE.md", "Never use `console.log`.\n")]);
     sandbox.talk("adds").edits("a.ts", "", "console.log(1)").save();

@@ -17,7 +17,7 @@ static NEUTRAL: WordList = WordList::new(
      code new file files folder folders directory directories generated auto-generated anything contents delete type \
      types statements calls comments keyword production as package packages manager dependency dependencies management \
      install installing cli etc please circumstances locally automatically git hooks hook pre-commit skip commit stage \
-     npx matching patterns like such eg other lockfile lockfiles everywhere root autonomously unprompted dev development server servers",
+     npx matching patterns like such eg other lockfile lockfiles everywhere root autonomously unprompted dev development server servers build builds",
 );
 /// After one of these, words that are not understood may narrow a whole list.
 const NARROWING: &str = "in on for when if from with after before during to that without as until while where inside \

@@ -48,7 +48,7 @@ pub fn find(all: &[Word], context: &[Word]) -> Vec<Requirement> {
             // A trailer is part of a commit, and of no other message.
             if *is_banned && (of == Message::Commit || !is_among(&text, TRAILERS)) {
                 found.push(Requirement::MessageLacks { of, text });
-            } else if is_demand {
+            } else if is_demand && text != "generated with" {
                 found.push(Requirement::MessageHas { of, text });
             }
         }

@@ -28,13 +28,24 @@ const VAGUE: &str = "one it them that this meaningful significant major large su
 pub struct Due {
     pub before: Moment,
     pub after: Vec<String>,
-    /// Whether a moment is stated. A step that is due "after changes" is judged at the next commit.
+    /// Whether a moment is stated, and not only "after changes".
     pub is_stated: bool,
 }
 
 impl Due {
     pub fn at(before: Moment) -> Self {
         Self { before, after: Vec::new(), is_stated: true }
+    }
+
+    /// In "changes to routes need `routes.yaml` and `make gen`" the path says what is meant.
+    pub fn narrowed(mut self, words: &[Word]) -> Self {
+        for name in &mut self.after {
+            let is_it = |path: &&str| path.split(['/', '.']).any(|part| part == name);
+            if let Some(path) = words.iter().filter_map(Word::path).find(is_it) {
+                *name = path.into();
+            }
+        }
+        self
     }
 
     pub fn step(&self, any_of: Vec<String>) -> Requirement {
@@ -75,8 +86,9 @@ pub fn due(sentence: &[Word]) -> Option<Due> {
         .filter(|_| clause.iter().all(|word| word.path().is_none()))
         .unwrap_or(clause.len())];
     let after = subjects(&clause[1..], "").filter(|_| has(clause, CHANGES))?;
-    // "When changing …" names no moment.
-    let before = stated.as_ref().map_or(Moment::Commit, |it| it.before);
+    // What follows from certain files belongs in their commit. A general check may come after it.
+    let implied = if after.is_empty() { Moment::Finish } else { Moment::Commit };
+    let before = stated.as_ref().map_or(implied, |it| it.before);
     Some(Due { before, after, is_stated: stated.is_some() })
 }
 

@@ -42,9 +42,7 @@ fn chained(line: &str, due: &Due) -> Vec<(String, Due)> {
                 .take(4)
                 .any(|word| word == "watch" || !is_check && is_among(word, SETUP))
             && !["npm ci", "npm run", "pnpm run", "bun run", "uv run"].contains(&command.as_str())
-            && (is_check
-                || !due.after.is_empty()
-                || due.is_stated && due.before != Moment::Finish && is_command(part));
+            && (is_check || !due.after.is_empty() || due.is_stated && is_command(part));
         found.extend((is_step && !command.is_empty()).then(|| (command, due.clone())));
     }
     found
@@ -58,7 +56,9 @@ pub fn of_code(line: &str, listed: Option<&Due>) -> Vec<Requirement> {
         line.split_at(if line.starts_with('#') { start.unwrap_or(line.len()) } else { 0 });
     let remark = words(line.split_once(" #").map_or(above, |(_, remark)| remark));
     // A line may carry its own moment: `make check  # run before every commit`.
-    let own = due(&remark).filter(|due| due.is_stated || has(&remark, "run always required"));
+    let own = due(&remark).filter(|due| {
+        due.is_stated && due.before != Moment::Finish || has(&remark, "run always required")
+    });
     let is_optional = has(&remark, CONDITIONS) || has(&remark, "or only for alternatively after");
     let due = own.as_ref().or(listed.filter(|_| !is_optional)).filter(|_| !is_hedged(&remark));
     let steps = due.into_iter().flat_map(|due| chained(line, due));
@@ -102,6 +102,7 @@ pub fn of_prose(all: &[Word], listed: Option<&Due>) -> Vec<Requirement> {
             } else {
                 main
             };
+        let due = due.narrowed(main);
         let mut steps = commands(named, &due);
         let is_general = due.after.is_empty() || due.is_stated;
         let has_command = all.iter().any(|word| word.command().is_some());

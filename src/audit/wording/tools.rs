@@ -43,6 +43,11 @@ pub fn banned(ban: &Ban, opener: &[Word]) -> Vec<Requirement> {
     if has_pair(phrase, "dev development", "server servers") && has(phrase, "run start") {
         found.push(DEV_SERVER.to_owned());
     }
+    if has_pair(phrase, "run", "build builds")
+        || has_pair(phrase, "a the", "build") && has(phrase, "run")
+    {
+        found.push("run build".to_owned());
+    }
     for word in phrase.iter().filter(|_| !is_of_code) {
         let text = word.text.as_str();
         let variable = text.split('=').next().filter(|name| {
