@@ -233,7 +233,7 @@ impl<'a> Company<'a> {
                 && !order_signature.has(term_id(term))
         };
         let implied =
-            ban.terms.iter().filter(is_implied).filter(|_| ban.stance.is_against()).count();
+            ban.limits.iter().filter(is_implied).filter(|_| ban.stance.is_against()).count();
         ClaimPair {
             later: later.place(),
             earlier: earlier.place(),

@@ -48,8 +48,13 @@ fn acts<'a>(clause: &Clause<'a>, words: &[Word<'a>]) -> Vec<Vec<Word<'a>>> {
         let mut own = words.iter().filter(|word| Some(word.phrase) == object);
         let only = own.next().filter(|_| own.next().is_none()).map(|only| only.token);
         // In "query or mutation hooks" the last word belongs to both.
-        let shared =
-            last.filter(|_| only.is_some_and(|it| !it.is_code && it.ending == Ending::None));
+        let shared = last.filter(|_| {
+            only.is_some_and(|it| {
+                !it.is_code
+                    && it.ending == Ending::None
+                    && !it.text.bytes().skip(1).any(|it| it.is_ascii_uppercase())
+            })
+        });
         // In "`a`, levels set to `b`, or `c`" the words after "levels" are not about `a`.
         let next = with(Role::Object).find(|it| Some(it.phrase) > object && !it.token.is_code);
         let end = next.filter(|next| {
@@ -111,7 +116,9 @@ impl Bans<'_> {
         let Some(thing) = means.filter(is_span).or(object.filter(is_span)).or(means).or(object)
         else {
             if let Some(verb) = verb.filter(|verb| {
-                all.len() > 1 || List::Whole.has(verb) || phrase_at(&[verb]).is_none()
+                all.len() > 1
+                    || List::Whole.has(verb)
+                    || self.clause.has(Class::Never) && phrase_at(&[verb]).is_none()
             }) {
                 self.push(verb, &[&[verb], &all[..], &[verb]].concat(), &[]);
             }
@@ -211,7 +218,17 @@ impl Bans<'_> {
                 && rest.contains(&word.term())
         };
         let words = &self.clause.words;
-        let occasions = words.iter().filter(is_occasion).filter(|word| is_head(words, word));
+        // Nor is the one word that picks out such a place: "for trivial changes".
+        let picks = |word: &&Word| {
+            let phrase = words.iter().filter(|it| it.phrase == word.phrase);
+            word.role == Role::Scope
+                && phrase.count() == 2
+                && rest.contains(&word.term())
+                && !is_head(words, word)
+                && !List::Limit.has(word.term())
+        };
+        let occasions =
+            words.iter().filter(|word| is_occasion(word) && is_head(words, word) || picks(word));
         let claim =
             self.reading.claim(ClaimKind::Action, self.stance, key, &[heart, rest].concat());
         self.claims.push(Claim {

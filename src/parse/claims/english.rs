@@ -211,7 +211,9 @@ fn most_mood(subject: &[Token], cues: &[Token], body: &[Token]) -> Mood {
     // "Tests never sleep" may be a rule. "The job never sleeps" is a fact.
     let is_habit = (has(cues, &[Never]) || says(Must, "always"))
         && next.is_some_and(|next| next.ending != Ending::S);
-    if says(Must, "must") || has(cues, &[Banned]) {
+    if says(Must, "need") && has(cues, &[May]) {
+        Mood::Stated
+    } else if says(Must, "must") || has(cues, &[Banned]) {
         Mood::Firm
     } else if is_habit || says(Must, "need") || has(cues, &[May, Needless]) {
         Mood::Implied

@@ -28,7 +28,9 @@ mod verbs;
 use self::clauses::{Clause, Mood};
 pub use self::cues::may_be_risk;
 use self::frame::Frame;
+use self::lexicon::Class;
 use self::reading::Reading;
+use self::tokens::has_term;
 use crate::model::{Claim, ClaimKind, Instruction, Kind, OrderCue, Source};
 
 const SHORT_TEXT: usize = 200;
@@ -65,7 +67,16 @@ pub fn read(source: &Source, instructions: &[Instruction]) -> (Vec<Claim>, Vec<O
         let first = claims.len();
         // In a long text, later sentences lean on what the first one is about, unless they say enough.
         let leans = |clause: &Clause| clause.sentence > 0 && item.text.len() > SHORT_TEXT;
-        let is_clear = |it: &&Clause| !leans(it) || it.mood >= Mood::Plain && !it.is_loose;
+        let is_clear = |it: &&Clause| match it.mood {
+            _ if item.text.len() <= SHORT_TEXT => true,
+            // A guess at an order needs a short text.
+            _ if it.is_practice || it.is_loose && it.mood < Mood::Plain => false,
+            // Further on, "no X" describes the subject.
+            _ if it.sentence > 0 && has_term(it.tokens, Class::Never, "no") => {
+                reading.opens_with_ban()
+            }
+            mood => it.sentence == 0 || mood >= Mood::Plain && !it.is_loose,
+        };
         for clause in reading.clauses.iter().filter(is_clear) {
             let before = claims.len();
             actions::find(&reading, clause, &mut claims);

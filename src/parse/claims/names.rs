@@ -104,7 +104,10 @@ pub fn bracketed<'a>(text: &'a str, token: &Token) -> Vec<&'a str> {
     let inside = pieces(&inside[..inside.floor_char_boundary(2 * LONGEST_SPAN)]);
     let spans =
         inside.iter().take_while(|piece| **piece != Piece::Close).map(|piece| match piece {
-            Piece::Code(span) => Some(Some(*span)),
+            // One word is as often the name of what to use instead.
+            Piece::Code(span) => {
+                Some(Some(*span).filter(|it| !it.bytes().all(|it| it.is_ascii_alphabetic())))
+            }
             Piece::Mark(Class::Comma | Class::Because | Class::Stop) => Some(None),
             Piece::Word(word) if is_among(word, "or and etc") => Some(None),
             _ => None,

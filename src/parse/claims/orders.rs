@@ -4,6 +4,7 @@
 //! in its grammar seldom hides it.
 
 use super::clauses::{Clause, Role, Word, head, is_head, terms};
+use super::families::memberships;
 use super::forms::Ending;
 use super::lexicon::{Class, List};
 use super::names::{Name, bracketed, verbatim};
@@ -92,8 +93,10 @@ fn is_involved(clause: &Clause, words: &[Word], word: &Word) -> bool {
         Role::Means if token.ending == Ending::Ing => true,
         Role::Object | Role::Means => token.is_code || is_head(words, word) || is_particular(),
         Role::Scope => {
-            let is_path = token.is_code && token.text.contains(['/', '.']);
-            let leads_there = |it: &str| is_among(it, "to on at from") || is_path && it == "in";
+            let is_named =
+                token.is_code && token.text.contains(['/', '.']) || !memberships(term).is_empty();
+            let leads_there =
+                |it: &str| is_among(it, "to on at from behind") || is_named && it == "in";
             clause.preposition_of(words, word).is_some_and(leads_there) && is_head(words, word)
         }
         _ => false,

@@ -59,6 +59,9 @@ pub fn pieces(text: &str) -> Vec<Piece<'_>> {
             ')' | '）' => found.push(Piece::Close),
             _ if let Some(class) = mark(first, after) => found.push(Piece::Mark(class)),
             '%' => found.push(Piece::Word("%")),
+            '/' if before.trim_end().ends_with('`') && after.trim_start().starts_with('`') => {
+                found.push(Piece::Word("or"))
+            }
             _ if is_cjk(first) => {
                 length = rest.find(|letter| !is_cjk(letter)).unwrap_or(rest.len());
                 found.push(Piece::Unspaced(&rest[..length]));

@@ -54,7 +54,10 @@ impl<'a> Reading<'a> {
             clauses[first..].iter_mut().for_each(|clause| clause.sentence = number);
             // After the thing to avoid comes the reason, or what to do instead.
             if matches!(given, Given::Stance(_)) {
-                given = Given::Nothing;
+                // "May not: a; b; c" goes on.
+                let is_list = own.given == Given::Stance(Polarity::Forbid)
+                    && item.text.matches(';').count() > 1;
+                given = if is_list { Given::Unknown } else { Given::Nothing };
             }
         }
         // "Semicolons: never" is about its label.
@@ -87,6 +90,8 @@ impl<'a> Reading<'a> {
             let is_fault = (frame.lists_faults || own.lists_faults)
                 && (has_term(clause.tokens, Class::Never, "no") || clause.has(Class::Not));
             let is_excused = if clause.sentence == 0 { is_fault } else { is_conditional };
+            // What follows the name of a file or function describes that.
+            clause.is_practice &= !label.iter().any(|it| it.is_code);
             clause.hedge_if(has_term(label, Class::When, "if"), Hedge::Condition);
             let is_relented = relents.is_some_and(|last| last > 0 && last != at)
                 && clause.stance == Polarity::Forbid;

@@ -353,6 +353,11 @@ fn a_ban_is_read_wherever_it_stands_in_a_line() {
             "Use synchronous queries in handlers for small tables.",
             "Use synchronous queries in scripts.",
         ),
+        (
+            "No `git add` / `git stash`.",
+            "Use `git stash` between tasks.",
+            "Use `git status` between tasks.",
+        ),
     ];
     for (rule, hit, miss) in cases {
         assert_against(rule, &[hit], &[miss]);
@@ -368,6 +373,17 @@ fn an_order_needs_no_verb_that_the_vocabulary_knows() {
 #[test]
 fn a_description_or_a_narrower_ban_contradicts_nothing() {
     assert_against("The theme uses a slate base, not black.", &[], &["Use black for shadows."]);
+    assert_against(
+        "- May not: deploy; commit to `main`; merge.",
+        &[],
+        &["Never commit to `main`."],
+    );
+    assert_against("Never use `.format()`.", &[], &["- `db.py`: `.format()` for the interval"]);
+    assert_against(
+        "Do not run integration tests.",
+        &[],
+        &["A new tool may need integration tests."],
+    );
     assert_against("No unit tests currently.", &[], &["Run the unit tests."]);
     assert_against("Never rely on:\n\n- UI state", &[], &["# UI\n\nExpose the disabled state."]);
     assert_against(
