@@ -80,8 +80,9 @@ static POINTS: Cue = cue!(r"\b(?:it|this|that|these|those|they|here|above)\b");
 static QUOTES_BACK: Cue = cue!(r#"^\s*["“][^"”]{20,}["”](?: *\n\s*| +([Nn]o\b))"#);
 /// Asks the agent to write down the rule that follows.
 static DICTATES: Cue = cue!(
-    r"^(?:\w+,? ){0,3}(?i-u:add|put|note|write|record|document)\b.{0,40}\b(?i-u:(?:agents|claude|gemini)\.md)(?::| [-–—]+| that| about| saying) +",
-    r"|^(?i-u:(?:please )?remember)(?: that|:) +",
+    r"^(?:\w+,? ){0,3}(?i-u:add|put|note|write|record|document|update)\b.{0,40}\b(?i-u:(?:agents|claude|gemini)\.md)",
+    r"(?::| [-–—]+|(?: to \w+)? that| about| saying) +",
+    r"|(?i-u:\b(?:add|save|log) a memory|^(?:please )?remember)(?: that|:) +|(?i-u:\b(?:add|save|log) a memory to) +",
 );
 
 /// What the agent said and did around a message.
