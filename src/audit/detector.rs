@@ -206,10 +206,11 @@ impl<'a> Detector<'a> {
                 let is_code = !is_among(extension, PROSE)
                     && !name.starts_with('.')
                     && name.contains(['.', '/']);
+                // A test that is named after something is no source for a generator.
                 let has_words = |wanted: &String| {
                     let own = words(&name.replace(['/', '_', '-', '.'], " "));
                     !wanted.contains(['/', '.', '*'])
-                        && (wanted.contains("test")
+                        && (any_of[0].contains("test")
                             || !own.iter().any(|word| is_among(word, "test tests")))
                         && wanted
                             .split(' ')

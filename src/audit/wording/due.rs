@@ -86,8 +86,9 @@ pub fn due(sentence: &[Word]) -> Option<Due> {
         .filter(|_| clause.iter().all(|word| word.path().is_none()))
         .unwrap_or(clause.len())];
     let after = subjects(&clause[1..], "").filter(|_| has(clause, CHANGES))?;
-    // What follows from certain files belongs in their commit. A general check may come after it.
-    let implied = if after.is_empty() { Moment::Finish } else { Moment::Commit };
+    // "After each change" has passed by the commit, and "if code changed" names no time.
+    let implied =
+        if after.is_empty() && clause[0].is("if") { Moment::Finish } else { Moment::Commit };
     let before = stated.as_ref().map_or(implied, |it| it.before);
     Some(Due { before, after, is_stated: stated.is_some() })
 }
