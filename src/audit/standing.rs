@@ -29,12 +29,7 @@ pub struct Standing {
 pub fn standing(job: &Job, root: &Path, path: &Path, line: u32) -> Option<Standing> {
     let workspace = Workspace::new(root, &job.environment).unrecorded();
     let document = parse::document(&*workspace.source(path).ok()?, &[]);
-    let has_line = |ordinal: usize| {
-        (document.instructions[ordinal].line..=document.instructions[ordinal].end_line)
-            .contains(&line)
-    };
-    let stated =
-        wording::checks(&document).into_iter().find(|it| it.items.clone().any(has_line))?;
+    let stated = wording::check_at(&document, line)?;
     let chosen = workspace.text(&root.join(guards::FILE)).unwrap_or_default();
     let is_it = |entry: &guards::Entry<serde::de::IgnoredAny>| {
         guards::position(&document, entry.instruction.get_ref())

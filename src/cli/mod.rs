@@ -24,7 +24,7 @@ use crate::files::Environment;
 use crate::install::failure;
 pub use crate::job::Outcome;
 use crate::job::Whyrule;
-use crate::model::{Agent, Error};
+use crate::model::Error;
 use crate::text::secrets::redact;
 
 /// Find out why a coding agent ignored an instruction
@@ -60,6 +60,7 @@ struct Arguments {
 }
 
 #[derive(Subcommand)]
+#[command(defer = true)]
 enum Command {
     /// Report lost, stale and contradicted instructions (the default)
     Check(check::Check),
@@ -170,19 +171,6 @@ pub fn run(mut words: Vec<OsString>) -> Next {
         log::debug!("version {}: {}", env!("CARGO_PKG_VERSION"), redact(&format!("{words:?}")));
     }
     let whyrule = Whyrule::new(environment.clone());
-    // This runs after every edit, and describing all commands to the parser would be a tenth of its time.
-    let guarded = match words.get(1..).unwrap_or_default() {
-        [hook] if hook == "hook" => Some(None),
-        [start @ .., agent] if start == ["hook", "--enforce", "--agent"] => {
-            agent.to_str().and_then(|agent| agent.parse().ok()).map(Some)
-        }
-        _ => None,
-    };
-    if let Some(guarded) = guarded {
-        let (enforce, agent) = (guarded.is_some(), guarded.unwrap_or(Agent::Claude));
-        let hook = install::Hook { event: None, fail_on: None, deliver: false, enforce, agent };
-        return Next::Hook(whyrule, hook);
-    }
     let (name, program) = (command_name(&words), help::grouped(Arguments::command()));
     let is_hook = name == "hook";
     if !Command::has_subcommand(name)

@@ -10,11 +10,11 @@ use super::question::Question;
 use super::result::{Answer, Match};
 use super::{inherited, installed, next, reads, recall};
 use crate::check::report::CheckOptions;
-use crate::check::{analysis, catalogue};
+use crate::check::{analysis, catalogue, rules};
 use crate::index::{policy, refresh};
 use crate::job::{Job, Site, View};
 use crate::model::{Arrival, Error, EventSource, Result, Verdict};
-use crate::parse::kinds;
+use crate::parse::{self, kinds};
 use crate::privacy::Audience;
 use crate::search;
 use crate::store::{Database, Patience};
@@ -48,9 +48,10 @@ pub fn why(job: &Job, text: &str, view: &View, options: &WhyOptions) -> Result<A
                 .into(),
         ));
     }
-    // The catalogue takes about as long to read as the store to open, so both happen at once.
+    // The vocabularies take about as long to read as the store to search, so both happen at once.
     static WARMING_UP: Once = Once::new();
-    WARMING_UP.call_once(|| drop(thread::Builder::new().spawn(kinds::warm_up)));
+    let warm_up = || (kinds::warm_up(), parse::warm_up(), rules::catalogue());
+    WARMING_UP.call_once(|| drop(thread::Builder::new().spawn(warm_up)));
     let (site, job) = (job.site(&view.start)?, &job.keeping_store_open());
     let of_line = recall::of_line(job, text, &view.start)?;
     let mut answer = of_line.map_or_else(|| search(job, text, &site, view, options), Ok)?;

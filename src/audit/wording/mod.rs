@@ -38,9 +38,22 @@ struct Frame {
 }
 
 pub fn checks(document: &Document) -> Vec<Stated> {
+    in_sections(document, |_| true)
+}
+
+/// The check that is stated on `line`.
+pub fn check_at(document: &Document, line: u32) -> Option<Stated> {
+    let has_line =
+        |items: &[Instruction]| items.iter().any(|it| (it.line..=it.end_line).contains(&line));
+    let mut near = in_sections(document, has_line).into_iter();
+    near.find(|stated| has_line(&document.instructions[stated.items.clone()]))
+}
+
+fn in_sections(document: &Document, is_wanted: impl Fn(&[Instruction]) -> bool) -> Vec<Stated> {
     let (items, mut found) = (&document.instructions, Vec::<Stated>::new());
-    let mut start = 0;
-    for section in items.chunk_by(|_, next| next.kind != Kind::Heading) {
+    let sections = items.chunk_by(|_, next| next.kind != Kind::Heading);
+    for section in sections.filter(|section| is_wanted(section)) {
+        let start = items.element_offset(&section[0]).unwrap_or_default();
         let title = section.first().filter(|first| first.kind == Kind::Heading);
         let first_block = section.iter().map(|item| item.block).find(|&block| block != 0);
         let mut frame = Frame {
@@ -77,7 +90,6 @@ pub fn checks(document: &Document) -> Vec<Stated> {
                 last.items.end += 1;
             }
         }
-        start += section.len();
     }
     found
 }
