@@ -74,7 +74,12 @@ pub fn find(source: &Source, instructions: &[Instruction]) -> Vec<StatedValue> {
                 let from = at.saturating_sub(REACH);
                 let words = &words_of_sentence[from..words_of_sentence.len().min(at + REACH)];
                 let sentence = Sentence { item, words, around };
-                let found = sentence.value_at(at - from);
+                // A library may ship its last version inside the new one, as `zod/v3`.
+                let is_inside =
+                    |it: &Found| source.text.contains(&format!("{}/v{}`", it.subject, it.value));
+                let found = sentence
+                    .value_at(at - from)
+                    .filter(|it| it.topic != Topic::Library || !is_inside(it));
                 stated.extend(found.map(|found| sentence.place(source, ordinal, found)));
             }
         }

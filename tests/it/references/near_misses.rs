@@ -76,6 +76,15 @@ fn what_is_meant_is_left_alone_and_its_twin_is_not() {
 }
 
 #[test]
+fn an_old_version_may_be_imported_from_inside_the_new_one() {
+    let sandbox = Sandbox::with(&[("package.json", r#"{"dependencies": {"zod": "^4.1.0"}}"#)]);
+    for (memory, findings) in [("Use Zod v3 (`zod/v3`).", 0), ("Use Zod v3.", 1)] {
+        sandbox.write("CLAUDE.md", memory);
+        assert_eq!(sandbox.findings("CONFLICT006").len(), findings, "{memory}");
+    }
+}
+
+#[test]
 fn many_broken_links_in_one_folder_are_one_finding() {
     let sandbox = Sandbox::with(&[("CLAUDE.md", "Be brief.\n")]);
     for (name, findings) in [("a", 1), ("b", 2), ("c", 3), ("d", 1)] {

@@ -254,6 +254,7 @@ fn a_path_that_was_never_there_needs_a_firm_claim() {
 - See `HOOKS.md`.
 - Run one test with `pytest src/test_one.py`.
 - Import types from `shop-api/src/cart.ts`.
+- Clients get hints in `src/list`.
 ";
     let files = [("src/cart.ts", CART), (".github/ci.yml", ""), ("run.sh", "")];
     expect(&written_later(("CLAUDE.md", memory), &files), &["4 `src/mail.ts`", "5 `HOOKS.md`"]);
@@ -360,4 +361,14 @@ fn the_commit_that_removes_something_may_say_so_in_any_language() {
     let files = [("CLAUDE.md", memory), ("src/app.ts", ""), ("package.json", &package("lint"))];
     sandbox.commit("Drop sums", &files);
     expect(&sandbox, &[]);
+}
+
+#[test]
+fn a_document_that_a_subagent_writes_may_come_and_go() {
+    let planner =
+        "---\nname: planner\ndescription: Plans\n---\nUpdate PLAN.md, then read cart.ts.\n";
+    let files = [(".claude/agents/planner.md", planner), ("PLAN.md", ""), ("cart.ts", CART)];
+    let sandbox = Sandbox::committed(&[&files[..], &[("app.ts", "")]].concat());
+    sandbox.git(&["rm", "-q", "PLAN.md", "cart.ts"]);
+    expect(&sandbox, &["`cart.ts` does not exist"]);
 }

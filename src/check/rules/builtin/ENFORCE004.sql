@@ -48,11 +48,12 @@ unexcused AS (
               AND (NOT is_task OR stance = 'listed' OR neighbours_found > 1)
           WHEN shape = 'folder' THEN
               (anchored OR usual_top) AND mentioned NOT LIKE '.%'
-              AND (stance IN ('stated', 'listed') OR (moved OR anchor = 'ancestor') AND NOT is_task)
+              AND (stance IN ('stated', 'listed') OR anchor = 'ancestor' AND NOT is_task)
           WHEN shape = 'file_name' THEN
               stance = 'listed' AND neighbours_found > 0 AND (native AND written NOT GLOB '*.*.*' OR anchored OR resolution = 'displaced')
               OR stance = 'stated' AND (native AND written NOT LIKE '%.js' OR written GLOB '[A-Z][A-Z]*.md')
-          ELSE shape = 'slug'
+          -- `tools/list` is as likely a method or a route.
+          ELSE shape = 'slug' AND (stance = 'stated' OR mentioned GLOB '*/*/*')
       END)
       -- A list of which nothing exists describes some other project.
       AND (anchor IS NOT 'nothing' OR moved OR neighbours_found > 0 OR neighbours_missing < 4)
@@ -76,6 +77,8 @@ stale AS (
     WHERE CASE
         -- In a skill, `scripts/` means any skill's, whatever the project once had.
         WHEN is_task AND shape = 'folder_name' AND usual_top THEN false
+        -- And a document that it names in passing is mostly one that it writes.
+        WHEN is_task AND shape = 'file_name' AND markup = 'prose' AND NOT native THEN false
         -- Git keeps no empty folder, so the place for `specs/<name>.md` comes and goes.
         WHEN successor IS NULL AND NOT moved AND target IN (
             SELECT target FROM absent
