@@ -99,12 +99,15 @@ pub use install::{Feature, InstallScope, Installation};
 pub use job::{View, Whyrule, WithProblems};
 pub use model::{
     Agent, Arrival, Cause, ChangeKind, CommitNote, DatabaseError, Delivered, Deliveries,
-    DeliveryMode, DriftUnit, Error, EventAnchor, EventKind, EventSource, FailOn, Finding, Handover,
-    KindCount, Limits, Link, Listing, Place, Problem, Removal, RepoSummary, Result, RuleClass,
-    Severity, SkillKind, Speaker, Spot, SymbolKind, Table, Verdict, ViewDoc,
+    DeliveryMode, Difference, DriftUnit, Error, EventAnchor, EventKind, EventSource, FailOn,
+    Finding, Handover, KindCount, Limits, Link, Listing, Place, Problem, Removal, RepoSummary,
+    Result, RuleClass, Severity, SkillKind, Speaker, Spot, SymbolKind, Table, Verdict, ViewDoc,
 };
 pub use model::{BreakCause, Enforcement};
 pub use project::Change;
 #[doc(hidden)]
 pub use store::budget::install as install_sqlite_allocator;
-pub use why::{Answer, Constraint, Constraints, Holder, Match, MatchedSkill, NextStep, WhyOptions};
+pub use why::{
+    Answer, Constraint, Constraints, Coverage, Holder, Holding, Lacking, Match, MatchedSkill,
+    NextStep, WhyOptions,
+};

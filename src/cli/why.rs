@@ -21,7 +21,7 @@ Examples:
   whyrule why \"no any\" --for a.ts  did the agent have it while working on that file?
   whyrule why refresh              the reasons behind a function, after `whyrule ingest`
   whyrule why app/tokens.py:42     the same, starting with the commit that wrote this line
-  whyrule why \"force push\" --all   in every indexed repository"
+  whyrule why \"use pnpm\" --all     which indexed repositories have that rule, and which lack it?"
 )]
 pub struct Why {
     /// Some words of an instruction, in quotes; a function's name; or FILE:LINE of source code
@@ -32,7 +32,7 @@ pub struct Why {
     /// A file that the agent works on, relative to the start folder; may be repeated
     #[arg(long = "for", value_name = "FILE")]
     reads: Vec<PathBuf>,
-    /// Search every indexed repository
+    /// Search every indexed repository, and list those that have the rule and those that lack it
     #[arg(long, conflicts_with = "rev")]
     all: bool,
     /// How many different wordings to find [default: 8]

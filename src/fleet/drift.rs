@@ -10,7 +10,7 @@ use crate::check::report::Selection;
 use crate::index::compare;
 use crate::index::refresh;
 use crate::job::Job;
-use crate::model::{DriftUnit, Kind, Problem, Result, Spot};
+use crate::model::{Difference, DriftUnit, Polarity, Problem, Result, Spot};
 use crate::store::{Database, Patience, spelt};
 
 /// Everything that has drifted.
@@ -19,7 +19,7 @@ use crate::store::{Database, Patience, spelt};
 pub struct DriftReport {
     /// How many repositories are indexed.
     pub repos: usize,
-    /// Files first, then instructions; of each, those in the most repositories first.
+    /// The weightiest differences first; of each, those in the most repositories.
     pub drift: Vec<Drift>,
     /// What could not be read or finished.
     #[serde(skip)]
@@ -32,13 +32,15 @@ pub struct DriftReport {
 pub struct Drift {
     /// Which of the two it is.
     pub unit: DriftUnit,
+    /// The weightiest way in which a variant differs.
+    pub difference: Difference,
     /// How many repositories have some version of it.
     pub repos: usize,
     /// Whether another version is in as many repositories as the first.
     pub tied: bool,
     /// The version that most repositories have.
     pub majority: DriftVersion,
-    /// The others, the commonest first.
+    /// The others, the weightiest difference first, and then the commonest.
     pub variants: Vec<DriftVersion>,
 }
 
@@ -54,6 +56,8 @@ pub struct DriftVersion {
     pub repos: u32,
     /// How alike it is to the majority, from 0 to 1.
     pub likeness: f64,
+    /// How it differs from the majority, unless it is that.
+    pub difference: Option<Difference>,
     /// Where it stands.
     pub places: Vec<Spot>,
     /// For a file, the majority's instructions that it lacks.
@@ -86,7 +90,7 @@ pub fn drift(job: &Job, only: &[PathBuf], start: Option<&Path>) -> Result<DriftR
             let drift = families.filter(|rows| rows.iter().any(is_selected));
             let mut drift: Vec<_> =
                 drift.map(|rows| family(rows, database)).collect::<Result<_>>()?;
-            drift.sort_by_key(|drift| (drift.unit, Reverse(drift.repos), drift.tied));
+            drift.sort_by_key(|drift| (drift.difference, Reverse(drift.repos), drift.tied));
             Ok(DriftReport { repos: compare::repos(database)?, drift, problems: Vec::new() })
         })
     })
@@ -98,6 +102,7 @@ fn occurrence(row: &rusqlite::Row) -> rusqlite::Result<Occurrence> {
         text: row.get("text")?,
         repos: row.get("repos")?,
         likeness: row.get("likeness")?,
+        difference: row.get::<_, Option<String>>("difference")?.and_then(|name| name.parse().ok()),
         places: vec![compare::spot(row)?],
         ..DriftVersion::default()
     };
@@ -107,11 +112,9 @@ fn occurrence(row: &rusqlite::Row) -> rusqlite::Result<Occurrence> {
 
 fn family(rows: &[Occurrence], database: &Database) -> Result<Drift> {
     let unit = rows[0].family.0;
-    let instructions = |row: &Occurrence| -> Result<Vec<String>> {
-        let mut items =
-            if unit == DriftUnit::File { database.items(row.text_id)? } else { Vec::new() };
-        items.retain(|item| !matches!(item.kind, Kind::Heading | Kind::Frontmatter));
-        Ok(items.into_iter().map(|item| item.text).collect())
+    let instructions = |row: &Occurrence| match unit {
+        DriftUnit::File => instructions(database, row.text_id),
+        DriftUnit::Instruction => Ok(Vec::new()),
     };
     let (usual, mut variants) = (instructions(&rows[0])?, Vec::new());
     for copies in rows.chunk_by(|a, b| a.version.id == b.version.id) {
@@ -123,11 +126,29 @@ fn family(rows: &[Occurrence], database: &Database) -> Result<Drift> {
     let majority = variants.remove(0);
     let repos = rows.iter().map(|row| &row.identity).collect::<FxHashSet<_>>().len();
     let tied = variants.iter().any(|variant| variant.repos == majority.repos);
-    Ok(Drift { unit, repos, tied, majority, variants })
+    variants.sort_by_key(|variant| variant.difference);
+    let difference = variants.first().and_then(|it| it.difference).unwrap_or(Difference::Wording);
+    Ok(Drift { unit, difference, repos, tied, majority, variants })
 }
 
-/// Those of `these` that are not among `those`.
-fn beyond(these: &[String], those: &[String]) -> Vec<String> {
-    let those: FxHashSet<_> = those.iter().collect();
-    these.iter().filter(|text| !those.contains(text)).cloned().collect()
+/// The wording and text of each instruction that a file is compared by: bans, other rules, the rest.
+fn instructions(database: &Database, text: i64) -> Result<Vec<(i64, String)>> {
+    let (statements, mut all) = (database.statements(text, 0..=u32::MAX)?, Vec::new());
+    for sketch in compare::sketches(database, text)?.iter().filter(|it| !it.is_description()) {
+        let Some(own) = statements.get(sketch.ordinal as usize) else { continue };
+        let is_ban = own.claims.iter().any(|claim| claim.1 == Polarity::Forbid);
+        all.push((
+            Reverse((is_ban, own.is_order, sketch.gist.is_some())),
+            sketch.wording,
+            &own.text,
+        ));
+    }
+    all.sort_by_key(|one| one.0);
+    Ok(all.into_iter().map(|(_, wording, text)| (wording, text.clone())).collect())
+}
+
+/// The texts of those of `these` whose wording is not among `those`.
+fn beyond(these: &[(i64, String)], those: &[(i64, String)]) -> Vec<String> {
+    let those: FxHashSet<_> = those.iter().map(|(wording, _)| wording).collect();
+    these.iter().filter(|(wording, _)| !those.contains(wording)).map(|one| one.1.clone()).collect()
 }

@@ -1,5 +1,6 @@
 //! Keeps the comparison of all repositories level with the store. No check or hook pays for it.
 
+use std::collections::BTreeSet;
 use std::hash::{Hash, Hasher};
 
 use rayon::prelude::*;
@@ -8,6 +9,7 @@ use rustc_hash::FxHashMap;
 use xxhash_rust::xxh3::Xxh3Default;
 
 use super::comparison::{ComparedText, Comparison, Variant, compare};
+use super::drifted;
 use crate::model::{Result, Sketch, Spot};
 use crate::parse::kinds;
 use crate::store::{Database, path};
@@ -26,7 +28,10 @@ pub fn update(database: &Database) -> Result<()> {
     if database.value("SELECT digest FROM comparison", [])? == Some(digest) {
         return Ok(());
     }
-    let comparison = compare(&sketched(database, texts)?);
+    let texts = sketched(database, texts)?;
+    let mut comparison = compare(&texts);
+    comparison.variants =
+        database.apart(|| drifted::confirmed(database, &comparison.variants, &texts))?;
     database.writing(|| save(database, comparison, digest))
 }
 
@@ -47,6 +52,31 @@ pub fn update_if_quick_or_due(database: &Database) -> Result<()> {
 pub fn repos(database: &Database) -> Result<usize> {
     Ok(database.value::<u32>("SELECT count(DISTINCT identity) FROM repo", [])?.unwrap_or(0)
         as usize)
+}
+
+/// The text id and ordinal of each rule of the kind with this name. Nothing is written: those of
+/// `texts` that have no sketches yet are read now.
+pub fn of_kind(database: &Database, name: &str, texts: &BTreeSet<i64>) -> Result<Vec<(i64, u32)>> {
+    let sql = "SELECT text_id, ordinal FROM sketch WHERE name = ?1";
+    let mut found = database.rows(sql, [name], |row| row.try_into())?;
+    let sql = "SELECT id FROM text WHERE NOT EXISTS (SELECT 1 FROM sketch WHERE text_id = id)";
+    for text in
+        database.rows(sql, [], |row| row.get(0))?.into_iter().filter(|id| texts.contains(id))
+    {
+        let sketches = kinds::sketches(&database.statements(text, 0..=u32::MAX)?).into_iter();
+        let fitting = sketches.filter(|sketch| sketch.name.as_deref() == Some(name));
+        found.extend(fitting.map(|sketch| (text, sketch.ordinal)));
+    }
+    Ok(found)
+}
+
+/// The stored sketches of one text.
+pub fn sketches(database: &Database, text: i64) -> Result<Vec<Sketch>> {
+    let sql = "SELECT ordinal, wording, gist, name, terms, words FROM sketch WHERE text_id = ?1";
+    database.rows(sql, [text], |row| {
+        let (ordinal, wording, gist, name, terms, words) = row.try_into()?;
+        Ok(Sketch { ordinal, wording, gist, name, terms: unpack(terms), words: unpack(words) })
+    })
 }
 
 /// The texts of the compared files, in the order of the first path of each.
@@ -71,13 +101,7 @@ fn sketched(
     database: &Database,
     texts: Vec<ComparedText>,
 ) -> Result<Vec<(ComparedText, Vec<Sketch>)>> {
-    let sql = "SELECT ordinal, wording, gist, name, terms, words FROM sketch WHERE text_id = ?1";
-    let sketch = |row: &Row| {
-        let (ordinal, wording, gist, name, terms, words) = row.try_into()?;
-        Ok(Sketch { ordinal, wording, gist, name, terms: unpack(terms), words: unpack(words) })
-    };
-    let stored =
-        texts.into_iter().map(|text| database.rows(sql, [text.id], sketch).map(|all| (text, all)));
+    let stored = texts.into_iter().map(|text| sketches(database, text.id).map(|all| (text, all)));
     let mut all = stored.collect::<Result<Vec<_>>>()?;
     let mut missing: Vec<_> = all.iter_mut().filter(|(_, sketches)| sketches.is_empty()).collect();
     for batch in missing.chunks_mut(BATCH) {
@@ -114,9 +138,11 @@ fn save(database: &Database, comparison: Comparison, digest: i64) -> Result<()> 
     for (kind, repos, (text, ordinal)) in comparison.kinds {
         database.add("kind", params![kind, kinds::about(&kind), repos, text, ordinal])?;
     }
-    for Variant { unit, at, version, repos, majority } in comparison.variants {
-        database
-            .add("variant", params![unit, at.0, at.1, version, repos, majority.0, majority.1])?;
+    for Variant { unit, at, version, repos, majority, difference } in comparison.variants {
+        database.add(
+            "variant",
+            params![unit, at.0, at.1, version, repos, majority.0, majority.1, difference],
+        )?;
     }
     Ok(())
 }

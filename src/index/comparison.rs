@@ -10,10 +10,10 @@ use rustc_hash::FxHashMap;
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::likeness::{in_order, leaders, shared};
-use crate::model::{DriftUnit, Sketch, short_hash, short_id};
+use crate::model::{Difference, DriftUnit, Sketch, short_hash, short_id};
 
-/// A shorter instruction is another instruction once a word of it changes.
-const FEWEST_WORDS: usize = 4;
+/// Instructions that are less alike are not read to see whether one is a copy of the other.
+const LEAST_LIKENESS: f32 = 0.7;
 const FEWEST_RULES: usize = 3;
 const LEAST_LIKENESS_OF_FILES: f32 = 0.6;
 
@@ -28,6 +28,7 @@ pub struct ComparedText {
 }
 
 /// One place's version of something whose copies differ. A file stands at its first instruction.
+#[derive(Clone, Copy)]
 pub struct Variant {
     pub unit: DriftUnit,
     pub at: Position,
@@ -35,6 +36,8 @@ pub struct Variant {
     pub repos: u32,
     /// The version that most repositories have, and how alike this one is to it, from 0 to 1.
     pub majority: (i64, f32),
+    /// `None` for the majority, and for an instruction that has not been read yet.
+    pub difference: Option<Difference>,
 }
 
 #[derive(Default)]
@@ -43,7 +46,7 @@ pub struct Comparison {
     pub kin: Vec<(i64, i64)>,
     /// Each kind that has a name or is in several repositories, how many have it, and an example.
     pub kinds: Vec<(String, u32, Position)>,
-    /// The copies that have drifted, and those that they drifted from.
+    /// The copies that may have drifted, and those that they drifted from.
     pub variants: Vec<Variant>,
 }
 
@@ -51,16 +54,6 @@ pub struct Comparison {
 pub fn are_kin(one: &[u16], other: &[u16]) -> bool {
     let shared = shared(one, other);
     shared >= 3 && shared * 5 >= (one.len() + other.len() - shared) * 3
-}
-
-/// How alike an instruction must be to one that is in so many repositories to count as its copy.
-/// Without the evidence of other copies, the likeness may be chance.
-fn least_likeness(repos: usize) -> f32 {
-    match repos {
-        1 => 0.82,
-        2 => 0.78,
-        _ => 0.7,
-    }
 }
 
 /// One instruction or file in one text.
@@ -93,13 +86,17 @@ pub fn compare(texts: &[(ComparedText, Vec<Sketch>)]) -> Comparison {
 
     let mut copies: Vec<_> = rules().map(Instance::by_wording).collect();
     let mut wordings = ranked(&mut copies);
-    wordings.retain(|wording| wording.first().sketch.words.len() >= FEWEST_WORDS);
+    wordings.retain(|wording| !wording.first().sketch.words.is_empty());
     let words: Vec<_> = wordings.iter().map(|wording| &wording.first().sketch.words[..]).collect();
     let likeness = |a: usize, b: usize| in_order(words[a], words[b]);
+    // As "mocks over containers" is of "containers over mocks".
+    let is_reordered = |a: usize, b: usize| {
+        words[a].len() == words[b].len() && words[a].iter().all(|word| words[b].contains(word))
+    };
     // Two wordings in one repository are two instructions, however alike.
     let leaders = leaders(&words, |a, b| {
-        let least = least_likeness(wordings[b].repos.len());
-        wordings[a].is_beyond(&wordings[b]) && likeness(a, b) >= least
+        wordings[a].is_beyond(&wordings[b])
+            && (likeness(a, b) >= LEAST_LIKENESS || is_reordered(a, b))
     });
     add_variants(DriftUnit::Instruction, &wordings, &leaders, likeness, &mut comparison.variants);
 
@@ -160,14 +157,15 @@ fn find_drifted_files(
     let mut contents: FxHashMap<i64, Vec<u32>> = FxHashMap::default();
     let mut files = Vec::new();
     for (text, sketches) in texts {
-        let rules = sketches.iter().filter(|sketch| sketch.gist.is_some());
+        let compared = || sketches.iter().filter(|sketch| !sketch.is_description());
+        let rules = compared().filter(|sketch| sketch.gist.is_some());
         let original =
             |rule: &Sketch| *originals.get(&rule.wording).unwrap_or(&rule.wording) as u32;
         let mut rules: Vec<_> = rules.map(original).collect();
         rules.sort_unstable();
         rules.dedup();
         if rules.len() >= FEWEST_RULES {
-            let all: Vec<_> = sketches.iter().flat_map(|one| one.wording.to_le_bytes()).collect();
+            let all: Vec<_> = compared().flat_map(|one| one.wording.to_le_bytes()).collect();
             let key = short_hash(xxh3_64(&all));
             contents.entry(key).or_insert(rules);
             files.push(Instance { key, text, sketch: &sketches[0] });
@@ -202,6 +200,7 @@ fn add_variants(
             version: copy.key,
             repos: versions[own].repos.len() as u32,
             majority,
+            difference: (unit == DriftUnit::File && own != leader).then_some(Difference::Rules),
         }));
     }
 }

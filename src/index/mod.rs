@@ -2,6 +2,7 @@
 
 pub mod compare;
 pub mod comparison;
+pub mod drifted;
 pub mod forget;
 mod ingest;
 mod likeness;

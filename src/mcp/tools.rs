@@ -29,7 +29,7 @@ pub fn all(sees_all: bool) -> Vec<Tool> {
         "agent": agent,
     });
     if sees_all {
-        why["all"] = json!({ "type": "boolean", "description": "Search every indexed repository" });
+        why["all"] = json!({ "type": "boolean", "description": "Search every indexed repository; `coverage` lists those that have the rule and those that lack it" });
     }
     let views = Whyrule::schema().unwrap_or_default();
     let views: Vec<_> = views.iter().map(|view| view.name.as_str()).collect();

@@ -24,6 +24,24 @@ spelt_enum! {
     }
 }
 
+spelt_enum! {
+    /// How a copy differs from the majority, the weightiest way first.
+    pub enum Difference {
+        /// One forbids what the other asks for.
+        Ban,
+        /// It gives another number.
+        Number,
+        /// It picks another tool or style for the same job.
+        Tool,
+        /// One has a condition or exception, or only allows what the other demands.
+        Exception,
+        /// A file has other rules.
+        Rules,
+        /// Other words differ.
+        Wording,
+    }
+}
+
 /// One stored instruction, with what its claims and cues say.
 #[derive(Debug, Clone)]
 pub struct Statement {
@@ -57,8 +75,15 @@ pub struct Sketch {
     pub name: Option<String>,
     /// Short hashes of its terms, sorted. A ban and an order have none in common.
     pub terms: Vec<u16>,
-    /// Short hashes of its words, in order.
+    /// Short hashes of its words, in order, that are blind to its side, numbers and tools. Empty if it cannot drift.
     pub words: Vec<u16>,
+}
+
+impl Sketch {
+    /// Whether it is a rule that only describes its project or file.
+    pub fn is_description(&self) -> bool {
+        self.name.is_some() && self.words.is_empty()
+    }
 }
 
 /// A wording, gist or version as users see it.

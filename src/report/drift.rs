@@ -2,7 +2,7 @@
 
 use super::{BOLD, DIM, GOOD, Screen, WARNING, more, paint};
 use crate::fleet::{Drift, DriftReport, DriftVersion};
-use crate::model::DriftUnit;
+use crate::model::{Difference, DriftUnit};
 use crate::text::{counted, shorten};
 
 const MOST_VARIANTS: usize = 6;
@@ -13,7 +13,11 @@ const MOST_CHANGES: usize = 6;
 pub fn text(report: &DriftReport, limit: usize, screen: &Screen) -> String {
     let of = |unit| report.drift.iter().filter(move |drift| drift.unit == unit);
     let (files, instructions) = (of(DriftUnit::File), of(DriftUnit::Instruction));
-    let shown = files.clone().take(limit).chain(instructions.clone().take(limit));
+    let mut counts = [0; 2];
+    let shown = report.drift.iter().filter(|drift| {
+        counts[drift.unit as usize] += 1;
+        counts[drift.unit as usize] <= limit
+    });
     let mut parts: Vec<_> = shown.map(|drift| family(drift, screen)).collect();
     let advice = match report.repos {
         0 | 1 => " It takes two to compare; `whyrule index FOLDER` adds more.",
@@ -31,7 +35,15 @@ pub fn text(report: &DriftReport, limit: usize, screen: &Screen) -> String {
 fn family(drift: &Drift, screen: &Screen) -> String {
     let versions = counted(drift.variants.len() + 1, "version");
     let repos = counted(drift.repos, "repository");
-    let title = format!("One {} in {versions} across {repos}", drift.unit);
+    let what = match drift.difference {
+        Difference::Ban => "A ban differs",
+        Difference::Number => "A number differs",
+        Difference::Tool => "A tool differs",
+        Difference::Exception => "An exception differs",
+        Difference::Rules => "The rules differ",
+        Difference::Wording => "The wording differs",
+    };
+    let title = format!("{what}: one {} in {versions} across {repos}", drift.unit);
     let label = if drift.tied { "No majority; first" } else { "Majority" };
     let mut text = paint(BOLD, title) + "\n";
     text += &version(&paint(GOOD, label), &drift.majority, None, screen);
@@ -63,7 +75,12 @@ fn version(label: &str, version: &DriftVersion, usual: Option<&str>, screen: &Sc
 /// What turns `usual` into `own`, as in `"npm" for "pnpm"`.
 fn changed_words(usual: &str, own: &str) -> String {
     let [usual, own]: [Vec<&str>; 2] = [usual, own].map(|text| text.split(' ').collect());
-    let steps = similar::capture_diff_slices(similar::Algorithm::Myers, &usual, &own);
+    let plain = |word: &&str| match word.trim_matches(['*', '_', '`', ':', ',', '.']) {
+        flag if flag.starts_with('-') => flag.to_owned(),
+        word => word.to_lowercase(),
+    };
+    let [old, new] = [&usual, &own].map(|words| Vec::from_iter(words.iter().map(plain)));
+    let steps = similar::capture_diff_slices(similar::Algorithm::Myers, &old, &new);
     let changes = steps.iter().filter(|step| step.tag() != similar::DiffTag::Equal).map(|step| {
         match [&usual[step.old_range()], &own[step.new_range()]].map(|words| words.join(" ")) {
             [old, new] if old.is_empty() => format!("adds \"{new}\""),

@@ -1,24 +1,29 @@
 //! `why`: a verdict on each wording, then where it is written and what bears on it.
 
+use std::path::Path;
+
 use rustc_hash::FxHashSet;
 
 use super::findings::finding;
 use super::listing::{title, when};
 use super::{
-    BOLD, DIM, ERROR, GOOD, IN_JSON, NOTE, Screen, WARNING, history, more, only_if, paint,
+    BOLD, DIM, ERROR, GOOD, IN_JSON, NOTE, Screen, WARNING, fill, history, more, only_if, paint,
+    relative,
 };
 use crate::check::arrivals::AgentArrival;
 use crate::model::{Agent, Arrival, Severity, Verdict};
 use crate::text::secrets::redact;
 use crate::text::terminal::escape;
 use crate::text::{counted, shorten};
-use crate::why::{Answer, Match, NextStep};
+use crate::why::{Answer, Coverage, Holding, Match, NextStep};
 
 /// A wording that scores less than this share of the best is only named.
 const SHARE_SHOWN_IN_FULL: f32 = 0.9;
 const MOST_SHOWN_IN_FULL: usize = 3;
 const MOST_NEAREST_SHOWN: usize = 5;
 const MOST_COPIES_SHOWN: usize = 12;
+const MOST_REPOS_QUOTED: usize = 20;
+const MOST_REPOS_NAMED: usize = 100;
 
 pub fn answer(answer: &Answer, query: &str, screen: &Screen, explain: bool) -> String {
     let mut parts = history::recalled(answer, screen);
@@ -28,7 +33,61 @@ pub fn answer(answer: &Answer, query: &str, screen: &Screen, explain: bool) -> S
         parts.insert(place, instructions(answer, query, screen, explain));
         parts.extend(answer.next.iter().map(|next| next_step(next, screen)));
     }
+    // To say that all lack a symbol's name, or words that are nowhere, would tell nothing.
+    let is_known =
+        |it: &&Coverage| !it.have.is_empty() || it.lack.iter().any(|one| one.instead.is_some());
+    let found = answer.coverage.iter().filter(|it| is_known(it) || answer.best().is_some());
+    parts.extend(found.filter(|_| answer.symbols.is_empty()).map(|it| coverage(it, screen)));
     parts.join("\n")
+}
+
+fn coverage(coverage: &Coverage, screen: &Screen) -> String {
+    let have: Vec<_> = coverage.have.iter().collect();
+    let otherwise: Vec<_> = coverage.lack.iter().filter_map(|it| it.instead.as_ref()).collect();
+    let silent = coverage.lack.iter().filter(|it| it.instead.is_none());
+    let silent: Vec<_> = silent.map(|it| &*it.repo).collect();
+    let quoted = |all: &[&Holding]| {
+        let entries = all.iter().take(MOST_REPOS_QUOTED).map(|found| {
+            let remark =
+                only_if(found.arrival != Arrival::Launch, format!(" ({})", when(found.arrival)));
+            let text = screen.wrapped(&shorten(&found.text, 140), "    ");
+            format!("  {}{}\n{text}", screen.place(&found.path, found.line), paint(DIM, remark))
+        });
+        let rest: Vec<_> = all.iter().skip(MOST_REPOS_QUOTED).map(|it| &*it.repo).collect();
+        entries.collect::<String>() + &repos(&rest, "More in", screen)
+    };
+    let sections = [
+        ("Have it", have.len(), quoted(&have)),
+        ("Lack it, and say otherwise", otherwise.len(), quoted(&otherwise)),
+        ("Lack it", silent.len(), repos(&silent, "In", screen)),
+    ];
+    let sections = sections.into_iter().filter(|(_, count, _)| *count > 0);
+    let sections = sections.map(|(title, count, list)| {
+        format!("{}\n{list}\n", paint(BOLD, format!("{title} ({count})")))
+    });
+    let all = counted(coverage.repos, "repository");
+    let summary = format!(
+        "This rule is in {} of {all}, and missing from {}.",
+        have.len(),
+        coverage.lack.len()
+    );
+    sections.collect::<String>() + &screen.wrapped(&summary, "")
+}
+
+/// The `roots` in one paragraph, by their names in the folder that holds them all.
+fn repos(roots: &[&Path], opening: &str, screen: &Screen) -> String {
+    let Some(first) = roots.first() else { return String::new() };
+    let holds_all =
+        |folder: &&Path| roots.iter().all(|root| root.starts_with(folder) && root != folder);
+    let folder = first.ancestors().find(holds_all).unwrap_or(Path::new(""));
+    let names = roots.iter().take(MOST_REPOS_NAMED).map(|root| relative(root, folder));
+    let list = format!(
+        "{opening} {}/: {}",
+        screen.path(folder).trim_end_matches('/'),
+        Vec::from_iter(names).join(", ")
+    );
+    fill(&list, screen.width.unwrap_or(usize::MAX), ["  "; 2])
+        + &more(roots.len(), MOST_REPOS_NAMED, "  ", IN_JSON)
 }
 
 fn instructions(answer: &Answer, query: &str, screen: &Screen, explain: bool) -> String {

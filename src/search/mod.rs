@@ -1,6 +1,7 @@
 //! Fuzzy search over instructions. The tantivy index is derived from SQLite and may lag behind it
 //! or be missing: a search covers the difference in memory, and ranks on what SQLite holds.
 
+mod covering;
 mod index;
 mod query;
 mod rank;
@@ -10,6 +11,7 @@ mod weights;
 
 use std::path::Path;
 
+pub use covering::{Keyword, covering};
 pub use index::{backlog, rebuild, update};
 pub use searcher::Among;
 
@@ -45,7 +47,7 @@ pub fn search(
         let searcher = searcher::Searcher::open(database, folder, among)?;
         let query = query::parse(text, &searcher)?;
         let proposed = |words: &[Word], most| {
-            let keys = searcher.best(words, most)?.into_iter();
+            let keys = searcher.best(words, most, 0.0)?.into_iter();
             keys.filter_map(|(text, ordinal)| database.item(text, ordinal).transpose())
                 .collect::<Result<Vec<_>>>()
         };

@@ -147,8 +147,9 @@ impl Word {
             // A commoner stand-in must not borrow the weight of a rare word.
             let relative = (rarity(count, searcher) / own_rarity).min(1.0);
             if stand_ins.iter().all(|known| known.stems != stems) {
+                let is_synonym = ![SAME, TYPO].contains(&(likeness, certainty));
                 let (likeness, certainty) = (likeness * relative, certainty * relative.sqrt());
-                stand_ins.push(StandIn { stems, likeness, certainty });
+                stand_ins.push(StandIn { stems, likeness, certainty, is_synonym });
             }
         }
         let (weight, meaning) = match class {

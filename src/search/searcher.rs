@@ -113,8 +113,9 @@ impl Searcher {
         Ok(present)
     }
 
-    /// The text id and ordinal of the `most` instructions that cover `words` best.
-    pub fn best(&self, words: &[Word], most: usize) -> Result<Vec<(i64, u32)>> {
+    /// The text id and ordinal of the `most` instructions that cover `words` best, of those that
+    /// have the `least` share of their weight.
+    pub fn best(&self, words: &[Word], most: usize, least: f32) -> Result<Vec<(i64, u32)>> {
         let mut best: Vec<(f32, &Segment, DocId)> = Vec::new();
         for segment in &self.segments {
             let lengths = segment.reader.get_fieldnorms_reader(BODY)?;
@@ -135,6 +136,7 @@ impl Searcher {
                     }
                 }
             }
+            touched.retain(|&document| scores[document as usize].0 >= least);
             let score = |document: DocId| {
                 scores[document as usize].0 * brevity(lengths.fieldnorm(document) as usize)
             };

@@ -23,6 +23,8 @@ pub struct StandIn {
     pub likeness: f32,
     /// How surely it means the same, up to 1.
     pub certainty: f32,
+    /// Whether it is another word, and not another way to write this one.
+    pub is_synonym: bool,
 }
 
 /// From 0 up, growing ever more slowly with the number of `words`.

@@ -6,6 +6,7 @@ use std::thread;
 
 use rustc_hash::FxHashSet;
 
+use super::coverage::coverage;
 use super::question::Question;
 use super::result::{Answer, Match};
 use super::{inherited, installed, next, reads, recall};
@@ -176,7 +177,8 @@ fn ask_everywhere(
         checked.insert(site.root.clone());
     }
     loop {
-        let answer = question.ask(database, Some(&settled_search_folder(job, database)?), None)?;
+        let folder = settled_search_folder(job, database)?;
+        let answer = question.ask(database, Some(&folder), None)?;
         let mut has_changed = false;
         for found in &answer.matches {
             if !checked.insert(found.repo.clone()) {
@@ -190,7 +192,8 @@ fn ask_everywhere(
             has_changed |= !looks_fresh && refresh::refresh(job, database, &found.repo)?;
         }
         if !has_changed {
-            return Ok(answer);
+            let coverage = question.paths.is_empty().then(|| coverage(question, database, &folder));
+            return Ok(Answer { coverage: coverage.transpose()?, ..answer });
         }
     }
 }

@@ -3,6 +3,7 @@
 
 pub mod answer;
 mod constraints;
+mod coverage;
 pub mod inherited;
 mod installed;
 mod next;
@@ -12,11 +13,13 @@ mod recall;
 mod restating;
 mod result;
 mod skills;
+mod wanted;
 
 use std::path::Path;
 
 pub use answer::{WhyOptions, why};
 pub use constraints::{Constraint, Constraints, Holder, constraints};
+pub use coverage::{Coverage, Holding, Lacking};
 pub use result::{Answer, Match, NextStep};
 pub use skills::MatchedSkill;
 

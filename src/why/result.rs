@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use rustc_hash::FxHashSet;
 use serde::Serialize;
 
+use super::coverage::Coverage;
 use super::skills::MatchedSkill;
 use crate::check::arrivals::AgentArrival;
 use crate::history::{Evidence, StoredEvent, Symbol};
@@ -21,6 +22,9 @@ use crate::store::Occurrence;
 pub struct Answer {
     /// Copies of one wording stand together.
     pub matches: Vec<Match>,
+    /// Which repositories have the rule and which lack it, if all were searched for some words.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub coverage: Option<Coverage>,
     /// The symbols that the text names.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub symbols: Vec<Symbol>,
@@ -118,9 +122,12 @@ impl Answer {
         self.matches.is_empty() && self.symbols.is_empty() && self.events.is_empty()
     }
 
-    /// Whether anything answers the question: a sure match, a symbol or an event.
+    /// Whether anything answers the question: a sure match, a symbol, an event, or a repository with the rule.
     pub fn is_sure(&self) -> bool {
-        self.best().is_some() || !self.symbols.is_empty() || !self.events.is_empty()
+        self.best().is_some()
+            || self.coverage.as_ref().is_some_and(|it| !it.have.is_empty())
+            || !self.symbols.is_empty()
+            || !self.events.is_empty()
     }
 
     /// The best match, if it is sure.
@@ -138,6 +145,7 @@ impl Answer {
         if self.matches.is_empty() || rank(&other) > rank(self) {
             (self.next, self.reads) = (other.next, other.reads);
         }
+        self.coverage = self.coverage.take().or(other.coverage);
         self.problems.extend(other.problems);
         let groups = self.matches.iter().map(|found| found.group).max().unwrap_or(0);
         self.matches.extend(

@@ -25,13 +25,13 @@ pub(super) mod tokens;
 mod values;
 mod verbs;
 
-use self::clauses::{Clause, Mood};
+use self::clauses::{Clause, Given, Mood};
 pub use self::cues::may_be_risk;
 use self::frame::Frame;
 use self::lexicon::Class;
 use self::reading::Reading;
 use self::tokens::has_term;
-use crate::model::{Claim, ClaimKind, Instruction, Kind, OrderCue, Source};
+use crate::model::{Claim, ClaimKind, Instruction, Kind, OrderCue, Polarity, Source};
 
 const SHORT_TEXT: usize = 200;
 
@@ -109,6 +109,17 @@ fn follows_component(before: &str) -> bool {
     tag.is_some_and(|(_, name)| {
         matches!(name.as_bytes(), [first, second, ..] if first.is_ascii_uppercase() && second.is_ascii_lowercase())
     })
+}
+
+/// Whether these headings and this lead-in make a ban of what stands under them.
+pub fn is_under_ban(headings: &str, lead_in: &str) -> bool {
+    Frame::of_headings(headings, "").under(lead_in).given == Given::Stance(Polarity::Forbid)
+}
+
+/// The job for which `term` is one of several tools or styles.
+pub fn family_of(term: &str) -> Option<&'static str> {
+    let mut members = families::memberships(term).iter();
+    members.find(|member| member.needs != families::Needs::Topic).map(|member| member.family)
 }
 
 /// The first cell of a wide table's row, if it is an order in itself.

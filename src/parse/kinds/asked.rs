@@ -6,13 +6,19 @@ use super::catalogue::{CATALOGUE, Named};
 use super::signs::Signs;
 use crate::model::{Kind, Statement};
 use crate::parse::claims::tokens::is_negation;
+use crate::text::is_among;
 use crate::text::words::{stem, words};
+
+/// The catalogue's description of a kind opens with one of these, or else is an order.
+const TOPIC_WORDS: &str = "How What Where Whether Which Says Lists Names Points";
 
 #[derive(Debug)]
 pub struct Asked {
     pub name: &'static str,
     /// The words of its everyday names.
     pub words: Vec<&'static str>,
+    /// Whether its rules only share a subject, and may say opposite things about it.
+    pub is_topic: bool,
 }
 
 /// Reads the catalogue, which the first question would otherwise wait for.
@@ -27,7 +33,8 @@ pub fn asked(question: &str) -> Option<Asked> {
         kind.everyday.split([',', ' ']).filter(|word| !word.is_empty()).collect();
     words.sort_unstable();
     words.dedup();
-    Some(Asked { name: kind.name, words })
+    let is_topic = kind.about.split(' ').next().is_some_and(|first| is_among(first, TOPIC_WORDS));
+    Some(Asked { name: kind.name, words, is_topic })
 }
 
 /// The kind with the longest name whose words `question` all has. Any negation stands for `no`.

@@ -5,8 +5,10 @@
 
 mod asked;
 mod catalogue;
+mod difference;
 pub mod names;
 mod sentence;
+mod sides;
 mod signs;
 
 use std::hash::{Hash, Hasher};
@@ -15,20 +17,25 @@ use xxhash_rust::xxh3::{Xxh3Default, xxh3_64, xxh3_64_with_seed};
 
 pub use self::asked::{Asked, asked, warm_up};
 use self::catalogue::CATALOGUE;
+pub use self::difference::difference;
 pub use self::sentence::Sentence;
+pub use self::sides::{MOST_LINES_UNDER_A_COMMENT, Named, Side, is_turned, named, named_in};
 use self::signs::Signs;
+use super::claims::family_of;
 use super::claims::lexicon::{Class, List};
 use super::claims::tokens::{Token, tokens};
 use super::markdown::{PLAIN, SHELLS};
 use super::mentions::trees::is_branch;
 use crate::model::{ClaimKind, Kind, Polarity, Sketch, Statement, short_hash};
-use crate::text::ends_in_colon;
 use crate::text::words::is_cjk;
+use crate::text::{ends_in_colon, is_among};
 
 /// Copies of a longer instruction are told apart by its start.
 const MOST_WORDS: usize = 64;
 /// The start of the name of a kind that picks a member of one of the claims' families.
 const CHOICE: &str = "choice of ";
+/// The kinds that describe one project or the file itself, and so are not meant to agree.
+const DESCRIPTIONS: &str = "preamble overview layout further-reading";
 
 /// The sketch of each instruction of one text, headings and frontmatter apart.
 pub fn sketches(statements: &[Statement]) -> Vec<Sketch> {
@@ -43,6 +50,11 @@ pub fn names_covered(statements: &[Statement]) -> impl Iterator<Item = &'static 
 /// Whether one rule, read without its neighbours, is of the kind with this name.
 pub fn fits(statement: Statement, name: &str) -> bool {
     names_covered(&[statement]).any(|fitting| fitting == name)
+}
+
+/// Whether a rule of the kind with this name describes its project or file, and orders nothing.
+fn is_description(name: Option<&str>) -> bool {
+    name.is_some_and(|name| is_among(name, DESCRIPTIONS))
 }
 
 /// What rules of the kind with this name say.
@@ -67,9 +79,11 @@ fn read(
         let is_command = is_rule && statement.kind == Kind::Code;
         let text =
             if is_command { signs::split_comment(&statement.text).0 } else { &statement.text };
-        let mut sketch = Sketch { ordinal: at as u32, ..words_of(text, statement) };
+        // Under "Don't:", the same words are another rule.
+        let is_ban = statement.claims.first().is_some_and(|claim| claim.1 == Polarity::Forbid);
         if !is_rule {
-            return (Sketch { words: Vec::new(), ..sketch }, Vec::new());
+            let sketch = Sketch { ordinal: at as u32, words: Vec::new(), ..words_of(text, is_ban) };
+            return (sketch, Vec::new());
         }
         rules += 1;
         let heading =
@@ -82,6 +96,14 @@ fn read(
         }
         let groups = &context[0].1 | &context[1].1;
         let mut signs = Signs::of(statement);
+        let is_turned = (is_command || !signs.is_ban && statement.claims.is_empty())
+            && is_turned(statements, at);
+        signs.is_ban |= is_turned;
+        let mut sketch = Sketch { ordinal: at as u32, ..words_of(text, is_ban || is_turned) };
+        if is_turned && is_command {
+            // A bad example is no way to do the job of its command.
+            signs.all.retain(|&sign| sign != signs::feature("command"));
+        }
         if statement.kind == Kind::Code && is_branch(&statement.text) {
             signs.all = vec![signs::feature("diagram")];
         } else if statement.kind == Kind::Paragraph && at > 0 && !is_text(&(at - 1)) {
@@ -91,6 +113,9 @@ fn read(
         let fitting = CATALOGUE.fitting(&signs.all, groups).take(most_names);
         let names: Vec<_> = fitting.map(|kind| kind.name).collect();
         sketch.name = names.first().map(|&name| name.into()).or_else(|| choice(statement));
+        if is_description(sketch.name.as_deref()) && !signs.is_ban {
+            sketch.words.clear();
+        }
         add_gist(&mut sketch, signs);
         (sketch, names)
     })
@@ -119,23 +144,55 @@ fn add_gist(sketch: &mut Sketch, Signs { mut terms, is_ban, .. }: Signs) {
     }
 }
 
-fn words_of(text: &str, statement: &Statement) -> Sketch {
-    let (mut words, mut wording) = (Vec::with_capacity((text.len() / 5).min(MOST_WORDS)), 0);
+/// Calls `visit` with each word of `text`, less the case and marks that change no meaning.
+fn each_word(text: &str, mut visit: impl FnMut(&str)) {
     let is_mark = |letter: char| match letter {
         ' ' | '*' | '_' | '`' | '"' | '\'' | '.' | ',' | ':' | ';' | '!' | '|' | '-' => true,
         _ => !letter.is_ascii() && "—–“”’。，：；".contains(letter),
     };
-    let pieces = text.split_inclusive(|letter| letter == ' ' || is_cjk(letter));
-    let mut lower = Vec::new();
-    for word in pieces.map(|word| word.trim_matches(is_mark)).filter(|word| !word.is_empty()) {
-        lower.clear();
-        lower.extend(word.bytes().map(|byte| byte.to_ascii_lowercase()));
-        let hash = xxh3_64(&lower);
-        wording = signs::chain(wording, hash);
-        words.extend((words.len() < MOST_WORDS).then_some(hash as u16));
+    let mut plain = String::new();
+    for piece in text.split_inclusive(|letter| letter == ' ' || is_cjk(letter)) {
+        let rest = piece.trim_start_matches(is_mark);
+        let (opening, word) = (&piece[..piece.len() - rest.len()], rest.trim_end_matches(is_mark));
+        if word.is_empty() {
+            continue;
+        }
+        // `!ok` is not `ok`, `-1` is not `1`, and `-D` is not `-d`.
+        let is_dashed = opening.ends_with('-') && !opening.ends_with("--");
+        let is_negative = is_dashed && word.starts_with(|first: char| first.is_ascii_digit());
+        plain.clear();
+        plain.extend((opening.ends_with('!') || is_negative).then_some('!'));
+        plain.push_str(word);
+        if !is_dashed {
+            plain.make_ascii_lowercase();
+        }
+        visit(&plain);
     }
-    // Under "Don't:", the same words are another rule.
-    let is_ban = statement.claims.first().is_some_and(|claim| claim.1 == Polarity::Forbid);
+}
+
+/// Short hashes of the words of an instruction, in order.
+pub fn words(statement: &Statement) -> Vec<u16> {
+    let is_command = statement.kind == Kind::Code;
+    let text = if is_command { signs::split_comment(&statement.text).0 } else { &statement.text };
+    let mut words = Vec::new();
+    each_word(text, |word| words.push(xxh3_64(word.as_bytes()) as u16));
+    words
+}
+
+fn words_of(text: &str, is_ban: bool) -> Sketch {
+    let (mut words, mut wording) = (Vec::with_capacity((text.len() / 5).min(MOST_WORDS)), 0);
+    each_word(text, |word| {
+        let hash = xxh3_64(word.as_bytes());
+        wording = signs::chain(wording, hash);
+        // Copies are to meet although they differ in just what matters most.
+        let blurred = match word {
+            _ if words.len() == MOST_WORDS => return,
+            "always" | "never" | "do" | "not" | "don't" | "don’t" | "no" | "avoid" => return,
+            _ if word.starts_with(|first: char| first.is_ascii_digit()) => 0,
+            _ => family_of(word).map_or(hash, |family| xxh3_64(family.as_bytes())),
+        };
+        words.push(blurred as u16);
+    });
     let wording = short_hash(xxh3_64_with_seed(&wording.to_le_bytes(), is_ban.into()));
     Sketch { wording, words, ..Sketch::default() }
 }

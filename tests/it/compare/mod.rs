@@ -1,5 +1,6 @@
 //! `profile`, `remix` and `drift`, over small fleets beside the sandbox's own repository.
 
+mod coverage;
 mod drift;
 mod kinds;
 mod profile;
