@@ -161,8 +161,8 @@ pub struct Wording {
     words: Vec<usize>,
     /// Where each sentence but the first starts.
     sentences: Vec<usize>,
-    /// The index of each word that starts a new clause, as "use" does in "never A, use B".
-    turns: Vec<usize>,
+    /// Where each new clause starts, as at "use" in "never A, use B", and the index of its first word.
+    turns: Vec<(usize, usize)>,
     /// The index of each word that keeps a ban from excusing what follows.
     presumptions: Vec<usize>,
     /// Each phrase that was found, with the indices of its words.
@@ -245,7 +245,7 @@ impl Wording {
                 }
             };
             if matches!(word, "use" | "see" | "but") || first == '—' || rest.starts_with(" - ") {
-                self.turns.push(words.len());
+                self.turns.push((at, words.len()));
             }
             // "Never edit A" and "don't forget A" take A for granted.
             if PRESUMING.has(word) {
@@ -267,7 +267,7 @@ impl Wording {
             let is_near = match reach {
                 Reach::Before(most) => {
                     let turns =
-                        self.turns.iter().any(|turn| (words.end + 1..=next_word).contains(turn));
+                        self.turns.iter().any(|&(at, word)| word > words.end && at < offset);
                     words.end <= next_word && next_word - words.end <= most && !turns
                 }
                 Reach::After(most) => next_word <= words.start && words.start - next_word <= most,

@@ -153,3 +153,20 @@ fn a_link_out_of_the_project_declares_nothing() {
     let sandbox = Sandbox::with(&[("CLAUDE.md", "- Node 20"), ("../home/pin", "22\n")]);
     assert!(sandbox.link(".nvmrc", sandbox.path("../home/pin")).findings("CONFLICT006").is_empty());
 }
+
+#[test]
+fn a_library_that_left_is_reported_unless_it_is_banned_or_still_imported() {
+    let count = |memory: &str, code: &str| {
+        let files = [
+            ("CLAUDE.md", memory),
+            ("requirements.txt", "flask==3.0\npydantic==2.0\n"),
+            ("app.py", code),
+        ];
+        let sandbox = Sandbox::committed(&files);
+        sandbox.commit("Trim", &[("requirements.txt", "flask==3.0\n")]);
+        sandbox.findings("CONFLICT008").len()
+    };
+    assert_eq!(count("Validate with Pydantic.\n", "import flask\n"), 1);
+    assert_eq!(count("Validate with Pydantic.\n", "from pydantic.fields import Field\n"), 0);
+    assert_eq!(count("**Never use `pydantic`** - Use dataclasses.\n", "import flask\n"), 0);
+}

@@ -6,8 +6,8 @@
 --   the library again beside its successor.
 -- fix: Name what the project uses now, or drop the instruction.
 -- evidence: Git's history. A manifest had the library when the instruction was written, and none has it now.
--- limits: Silent without history, until the removal is staged, and while any manifest has a trace of the name. A
---   library that the text bans, calls gone or gives as an example is left alone.
+-- limits: Silent without history, until the removal is staged, and while any manifest has a trace of the name or
+--   Python code imports it. A library that the text bans, calls gone or gives as an example is left alone.
 -- before CLAUDE.md:
 --   Format dates with Moment.
 -- before package.json: as first committed

@@ -11,6 +11,7 @@ use crate::text::is_among;
 
 /// Old versions have to be unpacked, so only the shallowest manifests are looked at in the past.
 const MOST_MANIFESTS: usize = 32;
+const MOST_SOURCES: usize = 2_000;
 
 impl Versions<'_> {
     /// The loss of each library that a memory file mentions.
@@ -42,9 +43,24 @@ impl Versions<'_> {
                     })
             };
             let path = &near.iter().find(|manifest| has(age, &manifest.path))?.path;
-            (!far_letters.contains(&wanted) && !has(0, path))
+            (!far_letters.contains(&wanted) && !has(0, path) && !self.is_imported(path, &wanted))
                 .then(|| self.loss(edge(0, age, |age| !has(age, path)), path.clone(), file, name))
         };
         asked.iter().map(loss).collect()
+    }
+
+    /// Whether Python code beside or under `manifest` imports `library`, which another one may bring in.
+    fn is_imported(&self, manifest: &str, library: &str) -> bool {
+        let imports = |line: &str| {
+            let module = line.strip_prefix("from ").or(line.strip_prefix("import "));
+            module
+                .and_then(|it| it.split([' ', '.', ',']).next())
+                .is_some_and(|it| subject(it) == library)
+        };
+        let is_code =
+            |file: &&Blob| file.path.ends_with(".py") && file.path.starts_with(split(manifest).0);
+        let code = self.timeline.present().iter().filter(is_code).take(MOST_SOURCES);
+        let mut texts = code.filter_map(|file| self.timeline.present_text(file, LARGEST_FILE));
+        texts.any(|text| String::from_utf8_lossy(&text).lines().any(imports))
     }
 }
