@@ -257,10 +257,15 @@ pub fn aside(relative: &Path) -> Option<Aside> {
         return Some(Aside::Fixture);
     }
     let names = relative.iter().map(OsStr::to_string_lossy);
+    let mut is_in_tests = false;
     names.take_while(|name| !ALWAYS_LISTED.contains(&&**name)).find_map(|name| {
+        let bare = name.trim_matches('_');
+        let is_test_data = is_in_tests && (bare == "cases" || bare.starts_with("mock"));
+        is_in_tests |= matches!(bare, "test" | "tests");
         [(VENDORED, Aside::Vendored), (GENERATED, Aside::Generated), (FIXTURES, Aside::Fixture)]
             .into_iter()
             .find_map(|(names, aside)| names.contains(&&*name).then_some(aside))
+            .or(is_test_data.then_some(Aside::Fixture))
     })
 }
 

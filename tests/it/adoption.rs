@@ -144,6 +144,19 @@ fn file_arguments_narrow_the_report_but_not_the_judging() {
 }
 
 #[test]
+fn cases_and_mocks_are_test_data_only_under_a_tests_folder() {
+    let found = |folder: &str| {
+        Sandbox::with(&[(&*format!("{folder}/CLAUDE.md"), "@gone.md\n")]).briefly(&[])
+    };
+    for folder in ["tests/workspace/cases/a", "test/mock_repo", "web/__tests__/__mocks__"] {
+        assert_eq!(found(folder), [""; 0], "{folder}");
+    }
+    for folder in ["src/cases", "mock-server", "tests/unit", "cases/tests"] {
+        assert_eq!(found(folder), [format!("IMPORT001 error {folder}/CLAUDE.md:1")]);
+    }
+}
+
+#[test]
 fn fixtures_and_copies_are_quiet_but_examples_are_not() {
     let quiet = [
         "tests/fixtures/a/CLAUDE.md",
