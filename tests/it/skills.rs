@@ -148,3 +148,17 @@ fn the_hook_tells_the_agent_that_its_new_subagent_is_dropped() {
     let run = sandbox.hook("PostToolUse", ".claude/agents/a.md");
     assert!((run.stdout.clone() + &run.stderr).contains("SKILL008"), "{run:?}");
 }
+
+#[test]
+fn safe_mode_in_settings_turns_skills_off_only_where_it_turns_memory_off() {
+    for (settings, listed) in [(".claude/settings.json", 1), ("../home/.claude/settings.json", 0)] {
+        let sandbox = Sandbox::with(&[
+            ("CLAUDE.md", "Always use tabs.\n"),
+            (DEPLOY, &skill("", "Ship it.")),
+            (settings, r#"{"env": {"CLAUDE_CODE_SAFE_MODE": "1"}}"#),
+        ]);
+        let context = sandbox.json(&["context"]);
+        let counts = ["launch", "listed"].map(|part| list(&context[part]).len());
+        assert_eq!(counts, [listed; 2], "{settings}");
+    }
+}

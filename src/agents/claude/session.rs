@@ -66,6 +66,17 @@ impl<'a> Session<'a> {
         *self.is_approved.get_or_init(|| self.places.is_approved())
     }
 
+    /// An environment variable, which the settings may set too.
+    pub fn variable(&self, name: &str) -> Option<String> {
+        let set = self.settings.member("env", name).map(|node| node.value);
+        let set = set.map(|value| value.as_str().map_or_else(|| value.to_string(), Into::into));
+        set.or_else(|| self.workspace.variable(name).map(Into::into))
+    }
+
+    pub fn is_on(&self, variable: &str) -> bool {
+        self.variable(variable).is_some_and(|value| settings::switch(&value) == Some(true))
+    }
+
     pub fn body(&self, source: &Source) -> Arc<Body> {
         let known = lock(&self.bodies).get(&source.hash).cloned();
         let body = known.unwrap_or_else(|| Body::of(source).into());

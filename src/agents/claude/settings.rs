@@ -109,6 +109,12 @@ impl Layers {
         self.values.iter().filter(|it| it.file.is_read && it.file.void.is_none()).collect()
     }
 
+    /// The strongest value of `name`, which may hold dots, in the object at `key`.
+    pub fn member(&self, key: &str, name: &str) -> Option<Node<'_>> {
+        let (whole, layers) = (format!("{key}.{name}"), self.read_files().into_iter().rev());
+        layers.filter(|it| is_honoured(&whole, it.file.layer)).find_map(|it| it.get(key)?.get(name))
+    }
+
     fn add(&mut self, mut settings: Settings) {
         let layer = settings.file.layer;
         if layer != Layer::Managed && settings.file.void.is_none() {
@@ -117,21 +123,26 @@ impl Layers {
         for &(key, written) in KEYS {
             let is_set = |node: &Node| node.value.as_array().is_none_or(|list| !list.is_empty());
             let Some(node) = settings.get(written).filter(is_set) else { continue };
-            let is_honoured = match key {
-                CLAUDE_MD => layer == Layer::Managed,
-                _ if key == INSTRUCTION_FILES || PERSONAL_VARIABLES.contains(&key) => {
-                    matches!(layer, Layer::User | Layer::Managed)
-                }
-                _ => true,
-            };
+
             let fits = setting_types::fits(key, node.value);
-            self.entries.extend(node.entries(key, is_honoured && fits));
+            self.entries.extend(node.entries(key, is_honoured(key, layer) && fits));
         }
         self.entries.extend(hooks(&settings).take(MOST_ENTRIES));
         let slips = settings.near_keys(&TELLING, &MISTAKEN);
         self.entries.extend(slips.iter().map(|slip| slip.entry()));
         self.files.push(settings.file.clone());
         self.values.push(settings);
+    }
+}
+
+/// Whether `key` has any effect in `layer`.
+fn is_honoured(key: &str, layer: Layer) -> bool {
+    match key {
+        CLAUDE_MD => layer == Layer::Managed,
+        _ if key == INSTRUCTION_FILES || PERSONAL_VARIABLES.contains(&key) => {
+            matches!(layer, Layer::User | Layer::Managed)
+        }
+        _ => true,
     }
 }
 

@@ -5,8 +5,7 @@ use std::cmp::Reverse;
 use textwrap::core::display_width;
 
 use super::session::Session;
-use super::settings::switch;
-use crate::agents::settings::{Node, strongest};
+use crate::agents::settings::strongest;
 use crate::model::{Fate, Listing, ListingLimit, Load, Skill, SkillKind};
 use crate::text::lines::utf16_offset;
 
@@ -31,22 +30,6 @@ pub const BUILT_IN: [(&str, usize); 13] = [
 const NEVER_DISABLED: &str = "plugin-authoring";
 
 impl Session<'_> {
-    /// The strongest value of `name`, which may hold dots, in the object at `key`.
-    pub(super) fn member(&self, key: &str, name: &str) -> Option<Node<'_>> {
-        self.settings.read_files().into_iter().rev().find_map(|layer| layer.get(key)?.get(name))
-    }
-
-    /// An environment variable, which the settings may set too.
-    pub(super) fn variable(&self, name: &str) -> Option<String> {
-        let set = self.member("env", name).map(|node| node.value);
-        let set = set.map(|value| value.as_str().map_or_else(|| value.to_string(), Into::into));
-        set.or_else(|| self.workspace.variable(name).map(Into::into))
-    }
-
-    pub(super) fn is_on(&self, variable: &str) -> bool {
-        self.variable(variable).is_some_and(|value| switch(&value) == Some(true))
-    }
-
     fn value(&self, key: &str) -> Option<serde_json::Value> {
         strongest(&self.settings.read_files(), key).map(|node| node.value.clone())
     }

@@ -171,7 +171,7 @@ impl Session<'_> {
         let state = self.places.reader.state(&config.join("plugins/installed_plugins.json"));
         let plugins =
             state["plugins"].as_object().into_iter().flatten().filter_map(|(id, copies)| {
-                self.member("enabledPlugins", id).filter(|node| *node.value == true)?;
+                self.settings.member("enabledPlugins", id).filter(|node| *node.value == true)?;
                 let copy = copies.as_array()?.iter().find(|copy| {
                     let is_here = |key| {
                         [self.start, self.places.project_key()]
@@ -228,8 +228,10 @@ impl Session<'_> {
             let Some(skill) = load.skill.as_deref_mut().filter(|it| it.kind != Subagent) else {
                 continue;
             };
-            let choice =
-                self.member("skillOverrides", &skill.name).filter(|_| skill.plugin.is_none());
+            let choice = self
+                .settings
+                .member("skillOverrides", &skill.name)
+                .filter(|_| skill.plugin.is_none());
             let reason = |node: Node| {
                 let file = self.workspace.name(&node.settings.file.path);
                 format!("`skillOverrides` in {file} says {}", node.value)
