@@ -152,32 +152,35 @@ fn parse_json(text: &str, syntax: Syntax, offsets: &mut Offsets) -> Result<Value
             locate(item, child(id, index), item.start(), offsets);
         }
     }
-    let uncommented = json_comments::CommentSettings::c_style().strip_comments(text.as_bytes());
-    let (parsed, kind) = match syntax {
-        Syntax::StrictJson => (serde_json::from_str(text), "strict"),
-        Syntax::Jsonc => (Ok(parse_jsonc(text)?), "valid"),
-        _ => (serde_json::from_reader(std::io::BufReader::new(uncommented)), "valid"),
-    };
-    let values: Value = parsed.map_err(|error| {
-        (error.line().max(1) as u32, format!("it is not {kind} JSON ({error})"))
-    })?;
-    if syntax == Syntax::StrictJson && !values.is_object() {
-        return Err((1, "it is not a JSON object".into()));
-    }
-    let tree = jsonc_parser::parse_to_ast(text, &<_>::default(), &<_>::default());
-    tree.iter().flat_map(|tree| &tree.value).for_each(|top| locate(top, 0, 0, offsets));
-    Ok(values)
-}
-
-fn parse_jsonc(text: &str) -> Result<Value, (u32, String)> {
     let options = jsonc_parser::ParseOptions {
-        allow_trailing_commas: true,
+        allow_trailing_commas: syntax == Syntax::Jsonc,
         ..crate::parse::json::options(true)
     };
-    let root = jsonc_parser::cst::CstRootNode::parse(text, &options).map_err(|error| {
+    if syntax == Syntax::StrictJson {
+        let fault = |error: serde_json::Error| {
+            (error.line().max(1) as u32, format!("it is not strict JSON ({error})"))
+        };
+        if !serde_json::from_str::<Value>(text).map_err(fault)?.is_object() {
+            return Err((1, "it is not a JSON object".into()));
+        }
+    }
+    let tree = jsonc_parser::parse_to_ast(text, &<_>::default(), &options).map_err(|error| {
         (error.line_display() as u32, format!("it is not valid JSON ({})", error.kind()))
     })?;
-    Ok(root.to_serde_value().unwrap_or_default())
+    match tree.value {
+        Some(top) => {
+            locate(&top, 0, 0, offsets);
+            Ok(top.into())
+        }
+        None if syntax == Syntax::Jsonc => Ok(Value::Null),
+        None => Err((1, "it holds only comments".into())),
+    }
+}
+
+/// The line and nature of a fault in the TOML text that has these `lines`.
+pub fn not_toml(error: toml::de::Error, lines: &Lines) -> (u32, String) {
+    let line = lines.number_at(error.span().map_or(0, |span| span.start));
+    (line, format!("it is not valid TOML ({})", error.message()))
 }
 
 fn parse_toml(text: &str, lines: &Lines, offsets: &mut Offsets) -> Result<Value, (u32, String)> {
@@ -190,10 +193,7 @@ fn parse_toml(text: &str, lines: &Lines, offsets: &mut Offsets) -> Result<Value,
             locate(item.get_ref(), child(id, index), item.span().start, offsets);
         }
     }
-    let fault = |error: toml::de::Error| {
-        let line = lines.number_at(error.span().map_or(0, |span| span.start));
-        (line, format!("it is not valid TOML ({})", error.message()))
-    };
+    let fault = |error| not_toml(error, lines);
     locate(&DeValue::Table(DeTable::parse(text).map_err(fault)?.into_inner()), 0, 0, offsets);
     toml::from_str(text).map_err(fault)
 }

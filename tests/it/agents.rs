@@ -110,7 +110,7 @@ fn settings_without_effect_are_reported() {
     );
     expect(
         &[(".gemini/settings.json", "// fine\n{\"context\": {},\n}")],
-        &["LOAD017 error .gemini/settings.json:3"],
+        &["LOAD017 error .gemini/settings.json:2"],
     );
     expect(&[("AGENTS.md", TABS), (".codex/config.toml", "project_doc_max_bytes = 65536\n")], &[]);
 }

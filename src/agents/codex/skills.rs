@@ -22,7 +22,7 @@ use serde_yaml::Value;
 
 use super::config::{self, Configs, DEVELOPER_TEXT};
 use crate::agents::sent::{Context, Sent, Situation, started};
-use crate::agents::settings::{Node, Settings, strongest};
+use crate::agents::settings::{Node, Settings, not_toml, strongest};
 use crate::agents::skill_files::Base::{Home, Own, Project};
 use crate::agents::skill_files::{self, Bases, Fault, Root, Shape, lacks, refuse_if};
 use crate::files::with_slashes;
@@ -212,10 +212,7 @@ fn read(skill: &mut Skill, source: &Source) -> Result<(), Fault> {
 }
 
 fn read_subagent(skill: &mut Skill, source: &Source) -> Result<(), Fault> {
-    let keys: toml::Table = source.text.parse().map_err(|error: toml::de::Error| {
-        let line = source.lines.number_at(error.span().map_or(0, |span| span.start));
-        (line, format!("it is not valid TOML ({})", error.message()))
-    })?;
+    let keys: toml::Table = source.text.parse().map_err(|error| not_toml(error, &source.lines))?;
     let line = |key: &str| {
         source.text.lines().position(|line| line.starts_with(key)).map(|index| index as u32 + 1)
     };
