@@ -16,6 +16,7 @@ mod revision;
 mod system;
 mod timeline;
 mod tracked;
+pub mod tree_diff;
 pub mod write;
 
 use std::collections::BTreeSet;
@@ -30,7 +31,7 @@ use git::{Checkout, Config};
 pub use inputs::Inputs;
 use inputs::{Access, outcome};
 pub use inventory::{Folder, Inventory, PACKAGE_MANIFESTS, aside, is_manifest};
-pub use objects::{Objects, how_to_deepen};
+pub use objects::{Message, Objects, how_to_deepen};
 pub use revision::Revision;
 use rustc_hash::{FxHashMap, FxHashSet};
 use serde::Serialize;

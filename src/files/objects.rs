@@ -8,9 +8,10 @@ use gix::ObjectId;
 use super::lock;
 use super::projects::{is_bare, is_repository};
 use crate::model::{Error, Result};
+use crate::text::secrets::redact;
 
 /// Bytes of unpacked objects that each thread keeps. Old trees lie at the end of long chains of deltas.
-const PACK_CACHE: &str = "core.deltaBaseCacheLimit=16m";
+const PACK_CACHE: usize = 16 << 20;
 
 /// An open repository, which threads can share.
 pub struct Objects {
@@ -20,6 +21,7 @@ pub struct Objects {
     shared: gix::ThreadSafeRepository,
     /// Handles that are not in use. Each has a cache that is worth keeping.
     idle: Mutex<Vec<gix::Repository>>,
+    object_cache: Option<usize>,
 }
 
 impl Objects {
@@ -34,19 +36,33 @@ impl Objects {
     }
 
     pub fn open(root: &Path) -> Result<Self> {
+        Self::with_caches(root, PACK_CACHE, None)
+    }
+
+    /// The same with so many bytes of deltas' bases, and of whole objects, kept for each thread.
+    pub fn with_caches(
+        root: &Path,
+        pack_cache: usize,
+        object_cache: Option<usize>,
+    ) -> Result<Self> {
         let failure = |cause: String| Error::at(root, format!("cannot read its commits: {cause}"));
-        let options = gix::open::Options::isolated().config_overrides([PACK_CACHE]);
+        let options = gix::open::Options::isolated()
+            .config_overrides([format!("core.deltaBaseCacheLimit={pack_cache}")]);
         let repo = gix::open_opts(root, options).map_err(|error| failure(error.to_string()))?;
         let format = repo.config_snapshot().string("extensions.refStorage").map(|f| f.to_string());
         if let Some(format) = format.filter(|format| format != "files") {
             return Err(failure(format!("it keeps its references in the {format} format")));
         }
         let (shared, idle) = (repo.into_sync(), Mutex::default());
-        Ok(Self { root: root.into(), is_bare: !is_repository(root), shared, idle })
+        Ok(Self { root: root.into(), is_bare: !is_repository(root), shared, idle, object_cache })
     }
 
     pub fn with<T>(&self, read: impl FnOnce(&gix::Repository) -> T) -> T {
-        let handle = lock(&self.idle).pop().unwrap_or_else(|| self.shared.to_thread_local());
+        let handle = lock(&self.idle).pop().unwrap_or_else(|| {
+            let mut handle = self.shared.to_thread_local();
+            handle.object_cache_size(self.object_cache);
+            handle
+        });
         let result = read(&handle);
         lock(&self.idle).push(handle);
         result
@@ -82,6 +98,27 @@ impl Objects {
 impl std::fmt::Debug for Objects {
     fn fmt(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
         self.root.fmt(formatter)
+    }
+}
+
+/// What a commit says, and who wrote it.
+#[derive(Debug, Clone)]
+pub struct Message {
+    pub author: String,
+    /// When it was written, in seconds since 1970.
+    pub time: i64,
+    /// Redacted.
+    pub text: String,
+}
+
+impl Message {
+    pub fn of(commit: &gix::Commit) -> Self {
+        let author = commit.author().ok();
+        Self {
+            author: author.map_or_default(|author| author.name.to_string()),
+            time: author.map_or(0, |author| author.seconds()),
+            text: redact(&commit.message_raw_sloppy().to_string()).into_owned(),
+        }
     }
 }
 

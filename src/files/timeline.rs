@@ -1,6 +1,7 @@
 //! A project's versions, newest first: what is staged, the commit that is checked out, and its first
 //! parents. Nothing is read before it is asked for.
 
+use std::convert::Infallible;
 use std::io::Read;
 use std::path::Path;
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -9,21 +10,16 @@ use std::sync::{Arc, Mutex, OnceLock};
 pub use gix::ObjectId;
 use gix::index::entry::{Mode, Stat};
 use gix::objs::TreeRefIter;
-use gix::objs::tree::EntryRef;
 use rustc_hash::FxHashMap;
 
 use super::inputs::Access;
 use super::system::digest;
-use super::{LARGEST_FILE, Objects, Workspace, lock};
+use super::tree_diff::{FileChange, LONGEST_PATH, changed_files};
+use super::{LARGEST_FILE, Message, Objects, Workspace, lock};
 use crate::model::CommitNote;
-use crate::text::secrets::redact;
 
 /// How many versions ago. 0 is what is staged, and 1 the commit that is checked out.
 pub type Age = usize;
-
-/// A few small trees that name each other can stand for billions of files.
-const MOST_ENTRIES: usize = 2_000_000;
-const LONGEST_PATH: usize = 4096;
 
 /// A file or a submodule in some version.
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord)]
@@ -128,17 +124,14 @@ impl Timeline<'_> {
     /// The commit of that age; `None` for what is only staged.
     pub fn note(&self, age: Age) -> Option<CommitNote> {
         let id = self.commit(age).filter(|_| age > 0)?.id;
-        self.object(|repo| {
-            let commit = repo.find_commit(id).ok()?;
-            let (author, message) = (commit.author().ok(), commit.message_raw_sloppy().to_string());
-            let time = jiff::Timestamp::from_second(author.map_or(0, |author| author.seconds()));
-            Some(CommitNote {
-                sha: id.to_string(),
-                reason: None,
-                subject: redact(&message).lines().next().unwrap_or_default().trim().into(),
-                author: author.map_or_else(String::new, |author| author.name.to_string()),
-                date: time.unwrap_or_default().to_string(),
-            })
+        let Message { author, time, text } =
+            self.object(|repo| Some(Message::of(&repo.find_commit(id).ok()?)))?;
+        Some(CommitNote {
+            sha: id.to_string(),
+            reason: None,
+            subject: text.lines().next().unwrap_or_default().trim().into(),
+            author,
+            date: jiff::Timestamp::from_second(time).unwrap_or_default().to_string(),
         })
     }
 
@@ -148,10 +141,6 @@ impl Timeline<'_> {
         }
         let data = self.object(|repo| Some(Arc::from(&repo.find_tree(id).ok()?.data[..])));
         lock(&self.trees).entry(id).or_insert(data.unwrap_or_default()).clone()
-    }
-
-    fn entries<'t>(&self, tree: &'t [u8]) -> impl Iterator<Item = EntryRef<'t>> + use<'t> {
-        TreeRefIter::from_bytes(tree, self.head.commit.kind()).map_while(Result::ok)
     }
 
     /// What is at `path`, and whether that is a folder. A staged folder has the id of its first file.
@@ -165,7 +154,8 @@ impl Timeline<'_> {
         }
         path.split('/').try_fold((self.commit(age)?.tree, true), |(id, is_folder), name| {
             let tree = is_folder.then(|| self.tree(id))?;
-            let entry = self.entries(&tree).find(|entry| entry.filename == name)?;
+            let mut entries = TreeRefIter::from_bytes(&tree, id.kind()).map_while(Result::ok);
+            let entry = entries.find(|entry| entry.filename == name)?;
             Some((entry.oid.to_owned(), entry.mode.is_tree()))
         })
     }
@@ -205,7 +195,7 @@ impl Timeline<'_> {
             for entry in index.entries() {
                 let (path, id) = (entry.path(index).to_string(), entry.id);
                 match entry.mode {
-                    Mode::DIR => files.extend(self.diff(path, id, None)),
+                    Mode::DIR => files.extend(self.diff(&path, id, None)),
                     mode => files.push(Blob { path, id, is_submodule: mode.is_submodule() }),
                 }
             }
@@ -215,7 +205,7 @@ impl Timeline<'_> {
     }
 
     fn committed(&self) -> &[Blob] {
-        let list = |commit: Commit| self.diff(String::new(), commit.tree, None);
+        let list = |commit: Commit| self.diff("", commit.tree, None);
         self.committed.get_or_init(|| self.commit(1).map(list).unwrap_or_default())
     }
 
@@ -232,7 +222,7 @@ impl Timeline<'_> {
             };
             index.is_some_and(|index| cached(index) != tree(1))
         };
-        let between = |other| tree(age).map(|id| self.diff(String::new(), id, tree(other)));
+        let between = |other| tree(age).map(|id| self.diff("", id, tree(other)));
         match (age, other) {
             (0, _) if is_staged() => lacking(self.present(), self.committed()),
             (_, 0) if is_staged() => {
@@ -246,33 +236,19 @@ impl Timeline<'_> {
         }
     }
 
-    fn diff(&self, top: String, tree: ObjectId, other: Option<ObjectId>) -> Vec<Blob> {
-        let (mut files, mut folders, mut seen) = (Vec::new(), vec![(top, tree, other)], 0);
-        while let Some((folder, ours, theirs)) = folders.pop() {
-            let (ours, theirs) = (self.tree(ours), theirs.map(|id| self.tree(id)));
-            let mut theirs = self.entries(theirs.as_deref().unwrap_or_default()).peekable();
-            for entry in self.entries(&ours) {
-                while theirs.next_if(|other| *other < entry).is_some() {}
-                let twin = theirs.peek().filter(|other| {
-                    other.filename == entry.filename && other.mode.is_tree() == entry.mode.is_tree()
-                });
-                let (id, twin) = (entry.oid.to_owned(), twin.map(|twin| twin.oid.to_owned()));
-                if twin == Some(id) {
-                    continue;
-                }
-                seen += 1;
-                let path = format!("{folder}{}", entry.filename);
-                if seen > MOST_ENTRIES || path.len() > LONGEST_PATH {
-                    self.has_gap.store(true, Ordering::Relaxed);
-                    return Vec::new();
-                } else if entry.mode.is_tree() {
-                    folders.push((path + "/", id, twin));
-                } else {
-                    files.push(Blob { path, id, is_submodule: entry.mode.is_commit() });
-                }
-            }
-        }
-        files.sort();
-        files
+    /// The files of `tree` that `other` does not have, with `top` before each path.
+    fn diff(&self, top: &str, tree: ObjectId, other: Option<ObjectId>) -> Vec<Blob> {
+        let read = |id| Ok::<_, Infallible>(self.tree(id));
+        let enters = |folder: &FileChange| {
+            self.has_gap.fetch_or(folder.path.len() > LONGEST_PATH, Ordering::Relaxed);
+            folder.new.is_some() && folder.path.len() <= LONGEST_PATH
+        };
+        let Ok(found) = changed_files(other.as_slice(), tree, read, enters);
+        self.has_gap.fetch_or(found.is_none(), Ordering::Relaxed);
+        let blob = |FileChange { mut path, new, is_submodule, .. }| {
+            path.insert_str(0, top);
+            Some(Blob { path, id: new?, is_submodule })
+        };
+        found.into_iter().flatten().filter_map(blob).collect()
     }
 }

@@ -3,5 +3,7 @@
 mod diff;
 mod objects;
 
-pub use diff::FileChange;
-pub use objects::{Commit, FETCH_ALL, Git, Message, ObjectId, identity};
+pub use objects::{Commit, FETCH_ALL, Git, ObjectId, identity};
+
+pub use crate::files::Message;
+pub use crate::files::tree_diff::FileChange;

@@ -3,18 +3,18 @@
 use std::collections::hash_map::Entry;
 use std::fmt::Display;
 use std::path::{Path, PathBuf};
-use std::sync::{Mutex, OnceLock};
+use std::sync::OnceLock;
 
 pub use gix::ObjectId;
 use rustc_hash::FxHashMap;
 use xxhash_rust::xxh3::xxh3_64;
 
-use crate::files::lock;
+use crate::files::{Message, Objects};
 use crate::model::{Error, Result};
-use crate::text::secrets;
 
 /// Bytes of unpacked objects to keep, for all threads together.
 const PACK_CACHE: usize = 192 << 20;
+const OBJECT_CACHE: usize = 4 << 20;
 
 pub const FETCH_ALL: &str = "`git fetch --refetch --no-filter` brings the missing objects";
 
@@ -33,21 +33,9 @@ pub struct Commit {
     pub rank: i64,
 }
 
-#[derive(Debug, Clone)]
-pub struct Message {
-    pub author: String,
-    /// When it was written, in seconds since 1970.
-    pub time: i64,
-    /// Redacted.
-    pub text: String,
-}
-
 /// An open repository, which threads can share.
 pub struct Git {
-    root: PathBuf,
-    shared: gix::ThreadSafeRepository,
-    /// Handles that are not in use. Each has a cache that is worth keeping.
-    idle: Mutex<Vec<gix::Repository>>,
+    pub(super) objects: Objects,
     /// The first file that was asked for and is not there.
     missed: OnceLock<ObjectId>,
 }
@@ -56,52 +44,36 @@ impl Git {
     pub fn open(root: &Path) -> Result<Self> {
         let cache =
             PACK_CACHE / std::thread::available_parallelism().map_or(2, |count| count.get().max(2));
-        let options = gix::open::Options::isolated()
-            .config_overrides([format!("core.deltaBaseCacheLimit={cache}")]);
-        let repo = gix::open_opts(root, options).map_err(unreadable(root))?;
-        let format = repo.config_snapshot().string("extensions.refStorage").map(|f| f.to_string());
-        if let Some(format) = format.filter(|format| format != "files") {
-            return Err(unreadable(root)(format!(
-                "it keeps its references in the {format} format"
-            )));
-        }
-        let shared = repo.into_sync();
-        Ok(Self { root: root.into(), shared, idle: Mutex::default(), missed: OnceLock::new() })
+        Ok(Self {
+            objects: Objects::with_caches(root, cache, Some(OBJECT_CACHE))?,
+            missed: OnceLock::new(),
+        })
     }
 
     /// The error for a tree that cannot be read.
     pub(super) fn failed(&self, cause: impl Display) -> Error {
         let partial =
             format!("cannot read the history of this partial clone: {cause}; {FETCH_ALL}");
-        self.partial_packs()
-            .map_or(unreadable(&self.root)(cause), |_| Error::at(&self.root, partial))
-    }
-
-    pub(super) fn with<T>(&self, read: impl FnOnce(&gix::Repository) -> T) -> T {
-        let idle = || lock(&self.idle);
-        let handle = idle().pop().unwrap_or_else(|| {
-            let mut handle = self.shared.to_thread_local();
-            handle.object_cache_size(4 << 20);
-            handle
-        });
-        let result = read(&handle);
-        idle().push(handle);
-        result
+        self.partial_packs().map_or(unreadable(&self.objects.root)(cause), |_| {
+            Error::at(&self.objects.root, partial)
+        })
     }
 
     /// The commit that is checked out; `None` before the first.
     pub fn head(&self) -> Result<Option<ObjectId>> {
-        self.with(|repo| Ok(repo.head().map_err(unreadable(&self.root))?.id().map(gix::Id::detach)))
+        self.objects.with(|repo| {
+            Ok(repo.head().map_err(unreadable(&self.objects.root))?.id().map(gix::Id::detach))
+        })
     }
 
     /// The git folder that all worktrees share.
     pub fn common_folder(&self) -> PathBuf {
-        self.with(|repo| repo.common_dir().to_owned())
+        self.objects.with(|repo| repo.common_dir().to_owned())
     }
 
     /// The address of `origin`, or else of the only remote.
     pub fn remote(&self) -> Option<String> {
-        self.with(|repo| {
+        self.objects.with(|repo| {
             let name = repo.remote_default_name(gix::remote::Direction::Fetch)?;
             Some(repo.config_snapshot().string(format!("remote.{name}.url").as_str())?.to_string())
         })
@@ -109,7 +81,9 @@ impl Git {
 
     /// The commits whose parents a shallow clone left out.
     pub fn shallow_edge(&self) -> Result<Vec<ObjectId>> {
-        let edge = self.with(|repo| repo.shallow_commits().map_err(unreadable(&self.root)))?;
+        let edge = self
+            .objects
+            .with(|repo| repo.shallow_commits().map_err(unreadable(&self.objects.root)))?;
         Ok(edge.map_or_else(Vec::new, |commits| commits.iter().copied().collect()))
     }
 
@@ -146,12 +120,12 @@ impl Git {
     }
 
     fn commit(&self, id: ObjectId, is_edge: bool) -> Result<(Commit, Vec<ObjectId>)> {
-        self.with(|repo| {
-            let object = repo.find_commit(id).map_err(unreadable(&self.root))?;
+        self.objects.with(|repo| {
+            let object = repo.find_commit(id).map_err(unreadable(&self.objects.root))?;
             let is_cut_off = is_edge && object.parent_ids().next().is_some();
             let parents =
                 object.parent_ids().filter(|_| !is_cut_off).map(gix::Id::detach).collect();
-            let tree = object.tree_id().map_err(unreadable(&self.root))?.detach();
+            let tree = object.tree_id().map_err(unreadable(&self.objects.root))?.detach();
             let rank = object.time().map_or(0, |time| time.seconds);
             let commit =
                 Commit { id, tree, parents: vec![], parent_trees: vec![], is_cut_off, rank };
@@ -160,14 +134,8 @@ impl Git {
     }
 
     pub fn message(&self, id: ObjectId) -> Result<Message> {
-        self.with(|repo| {
-            let commit = repo.find_commit(id).map_err(unreadable(&self.root))?;
-            let author = commit.author().ok();
-            Ok(Message {
-                author: author.map_or_else(String::new, |author| author.name.to_string()),
-                time: author.map_or(0, |author| author.seconds()),
-                text: secrets::redact(&commit.message_raw_sloppy().to_string()).into_owned(),
-            })
+        self.objects.with(|repo| {
+            Ok(Message::of(&repo.find_commit(id).map_err(unreadable(&self.objects.root))?))
         })
     }
 
@@ -181,7 +149,7 @@ impl Git {
     }
 
     pub fn has(&self, id: ObjectId) -> bool {
-        self.with(|repo| repo.has_object(id).unwrap_or(false))
+        self.objects.with(|repo| repo.has_object(id).unwrap_or(false))
     }
 
     pub fn knows(&self, sha: &str) -> bool {
@@ -212,14 +180,14 @@ impl Git {
     }
 
     pub fn entry(&self, tree: ObjectId, path: &str) -> Option<ObjectId> {
-        self.with(|repo| {
+        self.objects.with(|repo| {
             Some(repo.find_tree(tree).ok()?.lookup_entry_by_path(path).ok()??.object_id())
         })
     }
 
     /// The bytes of a file; `None` if there are more than `limit`, or a partial clone lacks them.
     pub fn blob(&self, id: ObjectId, limit: usize) -> Option<Vec<u8>> {
-        self.with(|repo| {
+        self.objects.with(|repo| {
             let header = repo.find_header(id).ok();
             if header.is_none() {
                 self.missed.get_or_init(|| id);
