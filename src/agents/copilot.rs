@@ -21,7 +21,7 @@ use crate::files::with_slashes;
 use crate::model::{Cause, Layer, Level, Load, Refusal, Role, Survey};
 use crate::text::file_names::is_document;
 
-const MAIN: &str = ".github/copilot-instructions.md";
+pub const MAIN: &str = ".github/copilot-instructions.md";
 const RULES: RuleFormat = RuleFormat::COPILOT;
 /// The files that load always, each with the editor's setting that turns it off.
 const ALWAYS: [(&[&str], &str); 3] = [

@@ -18,7 +18,7 @@ use super::load_set::LoadSet;
 use super::reader::{Reader, defer, refuse};
 use super::rule_files::RuleFormat;
 use crate::model::{Level, Load, Role, Survey};
-use crate::parse::import_attempts::is_document;
+use crate::text::file_names::is_document;
 
 const RULES: RuleFormat = RuleFormat::CURSOR;
 const SLIPS: &[(&str, &str)] = &[

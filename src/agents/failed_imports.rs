@@ -7,8 +7,9 @@ use std::path::{Path, PathBuf};
 use super::load_set::LoadSet;
 use super::reader::Reader;
 use crate::model::{Cause, Fate, Import, Load, Obstacle, Outcome, Place, Refusal, Role, Source};
-use crate::parse::claude_markdown::{self, without_forgiven_punctuation};
+use crate::parse::claude_markdown;
 use crate::parse::import_attempts::{Attempt, attempts};
+use crate::text::file_names::is_document;
 use crate::text::secrets::redact;
 
 /// The imports that an agent reads in `text`, by offset, and those that it has `overlooked`. An `@`
@@ -25,6 +26,12 @@ pub fn with_overlooked(
         }
     }
     read.into_values().collect()
+}
+
+/// The text of `load` in which an `@` may be meant as an import: none of imported code or data.
+pub fn prose<'a>(load: &Load, source: &'a Source) -> &'a str {
+    let is_prose = load.role != Role::Import || is_document(&load.found_as.to_string_lossy());
+    if is_prose { &source.text } else { "" }
 }
 
 impl Reader<'_> {
@@ -94,9 +101,7 @@ impl Reader<'_> {
             written.sort_by_key(|import| import.span.start);
             written.dedup_by_key(|import| import.span.start);
             for one in written {
-                let length = without_forgiven_punctuation(&source.text[one.span.clone()]).len();
-                let (span, named) =
-                    (one.span.start..one.span.start + length, self.meant_by(load, &one.path));
+                let (span, named) = (one.bare_span(&source.text), self.meant_by(load, &one.path));
                 let import = Import {
                     obstacle: Some(Obstacle::Unsupported),
                     ..self.import(load, source, span, &named, Outcome::Overlooked)

@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use crate::files::{EntryKind, Environment, Folder, ProbeKind, Workspace};
+use crate::text::file_names::is_md_or_mdc;
 
 const DEEPEST_RULE: usize = 16;
 const MOST_RULE_ENTRIES: usize = 20_000;
@@ -102,9 +103,7 @@ pub fn tool_files(workspace: &Workspace, folder: &Folder) -> Vec<(PathBuf, &'sta
     let rules = TOOL_FOLDERS.iter().filter(|(name, _)| is_listed(name)).flat_map(|(name, tool)| {
         let is_inside = |real: &Path| real.starts_with(workspace.root());
         let rules = files_under(workspace, &folder.path.join(name), is_inside);
-        let is_markdown =
-            |path: &PathBuf| path.extension().is_some_and(|found| found == "md" || found == "mdc");
-        rules.into_iter().filter(is_markdown).map(move |path| (path, *tool))
+        rules.into_iter().filter(|path| is_md_or_mdc(path)).map(move |path| (path, *tool))
     });
     files.chain(rules).filter(|(path, _)| workspace.probe(path).is_file()).collect()
 }

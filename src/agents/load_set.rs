@@ -69,6 +69,11 @@ impl<'a> LoadSet<'a> {
         }
     }
 
+    /// The same for each file from `index` on.
+    pub fn read_lost_from(&mut self, index: usize) {
+        (index..self.loads.len()).for_each(|index| self.read_lost(index));
+    }
+
     /// The loads: those at launch in the order noted, then those on demand, then the rest.
     pub fn finish(mut self) -> Vec<Load> {
         self.loads.sort_by_key(Load::arrival);

@@ -123,6 +123,13 @@ impl<'a> Reader<'a> {
         loads.extend(later);
     }
 
+    /// Why a file is not sent whose text arrives from the one at `real`, which was `found_as` that.
+    pub fn copy_of(&self, found_as: &Path, real: &Path) -> Refusal {
+        let reason =
+            format!("the same text already arrives from {}", self.workspace.name(found_as));
+        Refusal::new(Cause::Duplicate, reason).by(Place::top_of(real))
+    }
+
     /// Why an agent that reads nothing on demand misses the files of `folder`.
     pub fn not_started_in(&self, folder: &Path) -> Refusal {
         let (title, name) = (self.agent.title(), self.workspace.name(folder));
@@ -194,16 +201,14 @@ impl<'a> Reader<'a> {
 
     /// Reads the text of the files that do not arrive, and puts all in order.
     pub fn finish(&self, mut found: LoadSet) -> Survey {
-        (0..found.loads().len()).for_each(|index| found.read_lost(index));
+        found.read_lost_from(0);
         Survey { loads: found.finish(), ..Survey::new(self.agent) }
     }
 }
 
 /// Turns off those of `loads` that would arrive.
 pub fn refuse(loads: &mut [Load], refusal: &Refusal) {
-    for load in loads.iter_mut().filter(|load| load.refusal().is_none()) {
-        load.fate = Fate::Never(refusal.clone());
-    }
+    loads.iter_mut().for_each(|load| load.refuse(refusal.clone()));
 }
 
 /// Makes those of `loads` that would arrive wait for a read under `folder`.

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use serde::Serialize;
 
-use crate::model::{Arrival, Fate, Level, Load, Problem, Role, Trigger, lossy_path};
+use crate::model::{Arrival, Level, Load, Problem, Role, Trigger, lossy_path};
 use crate::parse::globs::Matcher;
 
 /// One file's text as the model gets it.
@@ -84,11 +84,7 @@ impl Context {
         let mut waiting: Vec<_> = loads.iter().collect();
         let mut on_demand = Vec::new();
         for file in reads {
-            let is_brought = |load: &mut &Load| match &load.fate {
-                Fate::OnDemand(triggers) => triggers.iter().any(|trigger| sets_off(file, trigger)),
-                _ => false,
-            };
-            on_demand.extend(waiting.extract_if(.., is_brought).map(send));
+            on_demand.extend(waiting.extract_if(.., |load| brings_in(file, load)).map(send));
         }
         let launch = loads.iter().filter(|load| load.arrival() == Arrival::Launch);
         Self { launch: launch.map(send).collect(), on_demand, ..Self::default() }
@@ -173,11 +169,13 @@ fn obstacle(load: &Load) -> String {
 
 /// Whether nothing is left for the skill to wait for.
 fn is_offered(load: &Load, reads: &[PathBuf]) -> bool {
-    let Fate::OnDemand(triggers) = &load.fate else { return true };
-    triggers.is_empty() || triggers.iter().any(|it| reads.iter().any(|file| sets_off(file, it)))
+    load.triggers().is_empty() || reads.iter().any(|file| brings_in(file, load))
 }
 
-pub(super) fn sets_off(file: &Path, trigger: &Trigger) -> bool {
-    file.starts_with(&trigger.folder)
-        && trigger.scope.as_ref().is_none_or(|scope| Matcher::takes_in(scope, file))
+/// Whether `load` waits for a read, and that of `file` is one.
+pub(super) fn brings_in(file: &Path, load: &Load) -> bool {
+    load.triggers().iter().any(|Trigger { folder, scope }| {
+        file.starts_with(folder)
+            && scope.as_ref().is_none_or(|scope| Matcher::takes_in(scope, file))
+    })
 }

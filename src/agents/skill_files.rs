@@ -136,7 +136,7 @@ pub fn from_other_starts(
     let mut all = Vec::new();
     for folder in other_folders(reader, roots, searched) {
         let mut loads = find_in(reader, roots, &folder, read);
-        loads.iter_mut().for_each(|load| refuse(load, other_start(reader, &folder)));
+        loads.iter_mut().for_each(|load| load.refuse(other_start(reader, &folder)));
         all.extend(loads);
     }
     all
@@ -171,19 +171,11 @@ fn open(reader: Reader, found: Load, read: Read) -> Option<Load> {
     Some(Load { skill: Some(skill), ..load })
 }
 
-/// Keeps `load` from the listing and from the model, unless something else already does.
-pub fn refuse(load: &mut Load, refusal: Refusal) {
-    if load.refusal().is_none() {
-        load.fate = Fate::Never(refusal);
-        load.skill.iter_mut().for_each(|skill| skill.unlist());
-    }
-}
-
 /// Refuses each of `loads` for which `why` gives a reason.
 pub fn refuse_if(loads: &mut [Load], why: impl Fn(&Load, &Skill) -> Option<Refusal>) {
     for load in loads.iter_mut().filter(|load| load.refusal().is_none()) {
         if let Some(refusal) = load.skill.as_deref().and_then(|skill| why(load, skill)) {
-            refuse(load, refusal);
+            load.refuse(refusal);
         }
     }
 }
@@ -202,7 +194,7 @@ pub fn shadow(reader: Reader, loads: &mut [Load], competes: impl Fn(&Load, &Skil
         };
         let (name, title) = (reader.workspace.name(found_as), reader.agent.title());
         let reason = format!("{name} is called `{}` too, and {title} takes that one", skill.name);
-        refuse(load, Refusal::new(Cause::NameTaken, reason).by(Place::top_of(path)).about(name));
+        load.refuse(Refusal::new(Cause::NameTaken, reason).by(Place::top_of(path)).about(name));
     }
 }
 

@@ -9,12 +9,12 @@ use super::reader::Reader;
 use super::sent::{Context, Situation};
 use super::{claude, codex, copilot_cli, gemini, opencode};
 use crate::files::Workspace;
-use crate::model::{Agent, Arrival, Load, Role, SkillKind, SubagentMemory, Survey};
+use crate::model::{Agent, Arrival, Load, Role, SkillKind, Survey};
 use crate::parse::skill_text::Block;
 use crate::text::is_among;
 
 /// Every skill, command and subagent that bears on the project, each with its [`Load::skill`].
-pub fn skills(workspace: &Workspace, start: &Path, agent: Agent) -> Vec<Load> {
+fn skills(workspace: &Workspace, start: &Path, agent: Agent) -> Vec<Load> {
     let reader = Reader { workspace, start, agent };
     match agent {
         Agent::Claude => claude::skills(reader),
@@ -50,22 +50,13 @@ pub fn situate(reader: Reader, context: &mut Context, situation: &Situation) {
     }
 }
 
-/// The memory files that a subagent gets which `agent` has built in, if it has one of that name.
-pub fn built_in_subagent(agent: Agent, name: &str) -> Option<SubagentMemory> {
-    let names: &[&str] = match agent {
-        Agent::Claude => return claude::SUBAGENTS.iter().find(|it| it.0 == name).map(|it| it.1),
-        Agent::Codex => &codex::SUBAGENTS,
-        Agent::Gemini => &gemini::SUBAGENTS,
-        _ => &[],
-    };
-    names.contains(&name).then_some(SubagentMemory::All)
-}
-
 /// Whether some agent has a skill or subagent of this name built in.
 pub fn is_built_in(kind: SkillKind, name: &str) -> bool {
-    let agents = <Agent as strum::VariantArray>::VARIANTS;
     match kind {
-        SkillKind::Subagent => agents.iter().any(|&agent| built_in_subagent(agent, name).is_some()),
+        SkillKind::Subagent => {
+            claude::SUBAGENTS.iter().any(|known| known.0 == name)
+                || codex::SUBAGENTS.iter().chain(&gemini::SUBAGENTS).any(|known| *known == name)
+        }
         _ => claude::SKILLS.iter().chain(&codex::SKILLS).any(|known| known.0 == name),
     }
 }
@@ -77,7 +68,7 @@ pub fn add_to(survey: &mut Survey, workspace: &Workspace, start: &Path) {
     if found.loads().is_empty() {
         return;
     }
-    (0..found.loads().len()).for_each(|index| found.read_lost(index));
+    found.read_lost_from(0);
     let installed = installed(workspace);
     let known: FxHashMap<_, _> =
         (0..).zip(&survey.loads).map(|(index, load)| (load.path.clone(), index)).collect();

@@ -108,9 +108,9 @@ pub fn commands(job: &Job, view: &View, options: &CommandOptions) -> Result<Vec<
 fn arriving_instructions(snapshot: &Snapshot) -> FxHashSet<(usize, u32)> {
     let files: rustc_hash::FxHashMap<_, _> =
         snapshot.files.iter().enumerate().map(|(index, file)| (&file.path, index)).collect();
-    let loads = snapshot.surveys.iter().flat_map(|survey| &survey.loads);
+
     let mut arriving = FxHashSet::default();
-    for load in loads.filter(|load| load.can_arrive()) {
+    for load in snapshot.loads().filter(|load| load.can_arrive()) {
         let index = files[&load.path];
         let Some(content) = &snapshot.files[index].content else { continue };
         let ordinals = load.surviving_spans().flat_map(|span| content.document.ordinals_in(&span));

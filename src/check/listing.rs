@@ -8,7 +8,7 @@ use serde::Serialize;
 use crate::agents::unread;
 use crate::check::arrivals::AgentArrival;
 use crate::model::{
-    Agent, Arrival, Cause, Content, Fate, Level, Listing, Load, Role, Snapshot, lossy_path,
+    Agent, Arrival, Cause, Content, Level, Listing, Load, Role, Snapshot, lossy_path,
 };
 use crate::text::shorten;
 
@@ -151,12 +151,14 @@ pub fn files(snapshot: &Snapshot, for_each_agent: bool) -> Vec<ListedFile> {
             }),
             globs: patterns.iter().map(|pattern| pattern.written.clone()).collect(),
             description: rule.and_then(|(_, content)| description(content)),
-            skill: load.skill.as_ref().filter(|_| load.role != Role::Foreign).map(|skill| ListedSkill {
-                name: skill.name.clone(),
-                listing: skill.listing,
-                entry: skill.entry.clone(),
-                limit: skill.limit.as_ref().map(|(_, reason)| reason.clone()),
-                waits_for_read: matches!(&load.fate, Fate::OnDemand(reads) if !reads.is_empty()),
+            skill: load.skill.as_ref().filter(|_| load.role != Role::Foreign).map(|skill| {
+                ListedSkill {
+                    name: skill.name.clone(),
+                    listing: skill.listing,
+                    entry: skill.entry.clone(),
+                    limit: skill.limit.as_ref().map(|(_, reason)| reason.clone()),
+                    waits_for_read: !load.triggers().is_empty(),
+                }
             }),
             agents: arrivals.collect(),
         }

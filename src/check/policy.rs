@@ -100,8 +100,7 @@ impl Policy {
         let aside = snapshot.files.iter().filter(|file| file.aside.is_some()).map(|it| &*it.path);
         let mut quiet: FxHashSet<_> =
             aside.filter(|it| !covers(&self.include, it, false)).collect();
-        let loads = snapshot.surveys.iter().flat_map(|survey| &survey.loads);
-        let links = loads.filter(|load| quiet.contains(load.path.as_path()));
+        let links = snapshot.loads().filter(|load| quiet.contains(load.path.as_path()));
         quiet.extend(links.map(|load| load.found_as.as_path()).collect::<Vec<_>>());
         let suppressions = suppressions_of(workspace, snapshot, &self.catalogue);
         // Whoever starts in an excluded folder wants to hear about it.
@@ -116,9 +115,9 @@ impl Policy {
         };
         findings.retain(|finding| {
             // A conflict has two sides, and silencing either one settles it.
-            let sides = finding.related.iter().filter(|_| finding.is(Tag::TwoSided));
+            let mut sides = finding.related.iter().filter(|_| finding.is(Tag::TwoSided));
             !is_silenced(finding, &finding.path, finding.line)
-                && !sides.into_iter().any(|side| is_silenced(finding, &side.path, side.line))
+                && !sides.any(|side| is_silenced(finding, &side.path, side.line))
         });
         for finding in findings {
             finding.severity = match self.choices.get(&finding.rule) {

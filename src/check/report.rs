@@ -13,7 +13,7 @@ use crate::check::rules::Rule;
 use crate::files::{ProbeKind, projects};
 use crate::history::recall;
 use crate::job::{Job, Site, View};
-use crate::model::{Agent, Arrival, Error, FailOn, Finding, Problem, Result, Severity, Survey};
+use crate::model::{Agent, Error, FailOn, Finding, Problem, Result, Severity, Survey};
 use crate::project::Project;
 
 /// What to check, beyond the defaults and the project's configuration.
@@ -105,8 +105,7 @@ pub struct Launch {
 impl Launch {
     fn of(survey: &Survey) -> Self {
         const BYTES_FOR_A_TOKEN: usize = 4;
-        let sent = survey.loads.iter().filter(|load| load.arrival() == Arrival::Launch);
-        let bytes: usize = sent.map(|load| load.sent_size().1).sum();
+        let bytes = survey.launch_bytes();
         Self { agent: survey.agent, bytes, estimated_tokens: bytes.div_ceil(BYTES_FOR_A_TOKEN) }
     }
 }

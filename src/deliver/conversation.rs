@@ -9,7 +9,6 @@ use std::time::Duration;
 
 use memchr::memmem;
 use serde::{Deserialize, Serialize};
-use xxhash_rust::xxh3::xxh3_64;
 
 use crate::model::{Delivered, Deliveries, Handover};
 use crate::store::disk::now;
@@ -155,9 +154,4 @@ impl Context {
         let age = |&since| now().abs_diff(Duration::from_millis(since));
         self.presumed.get(&key).is_some_and(|since| age(since) < CONFIRMED_WITHIN)
     }
-}
-
-/// A path as the record knows it.
-pub fn path_key(path: &Path) -> u64 {
-    xxh3_64(path.as_os_str().as_encoded_bytes())
 }

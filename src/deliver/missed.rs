@@ -7,10 +7,11 @@ use memchr::memmem;
 use rustc_hash::FxHashSet;
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
-use super::conversation::{Context, path_key};
+use super::conversation::Context;
 use super::event::OwnLoading;
 use super::rules::{Deliverer, RuleFile, outline, text};
 use crate::agents::{self, Sent};
+use crate::files::path_digest;
 use crate::privacy::{self, Audience, Choices};
 use crate::text::secrets::redact;
 use crate::text::shorten;
@@ -55,14 +56,14 @@ impl Deliverer<'_> {
             let allowed = loads.filter(|load| Audience::Model.may_see(private.get(&load.path)));
             for (text, load) in allowed.filter_map(|load| Some((text(&load)?, load))) {
                 let lines = outline(&text);
-                let folder = rule.nested_in.as_deref().map_or(0, path_key);
+                let folder = rule.nested_in.as_deref().map_or(0, path_digest);
                 let key = xxh3_64_with_seed(lines.as_bytes(), folder);
                 if context.known.contains(&key) {
                     continue;
                 }
                 let is_among =
                     |all: &[OwnText]| all.iter().any(|own| own.holds(&load.path, &lines));
-                if context.loaded.contains(&path_key(&load.path)) || is_among(&own_texts.0) {
+                if context.loaded.contains(&path_digest(&load.path)) || is_among(&own_texts.0) {
                     context.known.insert(key);
                 } else if is_among(&own_texts.1) {
                     context.presume(key);

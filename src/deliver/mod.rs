@@ -11,14 +11,14 @@ mod settings;
 
 use std::path::{Path, PathBuf};
 
-use conversation::{Conversation, path_key};
+use conversation::Conversation;
 pub use event::{HookEvent, Moment, OwnLoading};
 use missed::Due;
 use path_clean::PathClean;
 use rules::Deliverer;
 use settings::Settings;
 
-use crate::files::Workspace;
+use crate::files::{Workspace, path_digest};
 use crate::job::{Job, Whyrule, WithProblems, real};
 use crate::model::{Agent, Deliveries, DeliveryMode, Handover, Result};
 
@@ -65,7 +65,7 @@ pub fn deliver(job: &Job, event: &HookEvent) -> Result<Option<String>> {
     let text = match moment {
         Moment::TurnEnd | Moment::SubagentBegins | Moment::SubagentEnds => None,
         Moment::Loaded(file) => {
-            conversation.context.loaded.insert(path_key(&real(file)?));
+            conversation.context.loaded.insert(path_digest(&real(file)?));
             None
         }
         _ => {
@@ -152,7 +152,7 @@ impl Deliverer<'_> {
     ) -> Option<String> {
         let mut is_retry = true;
         files.retain(|file| {
-            let held = conversation.held.get_mut(&path_key(file));
+            let held = conversation.held.get_mut(&path_digest(file));
             let is_first = held.map(|was_retried| *was_retried = true).is_none();
             is_retry &= !is_first;
             is_first
@@ -166,7 +166,7 @@ impl Deliverer<'_> {
         );
         let touched = (&files[..], OwnLoading::None);
         let text = self.hand_over(&opening, touched, room, Handover::HeldWrite, conversation)?;
-        conversation.held.extend(files.iter().map(|file| (path_key(file), false)));
+        conversation.held.extend(files.iter().map(|file| (path_digest(file), false)));
         Some(text)
     }
 
@@ -229,9 +229,8 @@ impl Deliverer<'_> {
             if file.starts_with(self.workspace.root()) {
                 return file;
             }
-            let mut folders = file.ancestors().skip(1);
-            let found = folders.find_map(|f| Some(real(f).ok()?.join(file.strip_prefix(f).ok()?)));
-            found.unwrap_or(file)
+            let (Some(folder), Some(name)) = (file.parent(), file.file_name()) else { return file };
+            self.workspace.real_path(folder).join(name)
         });
         located.collect()
     }

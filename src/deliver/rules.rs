@@ -187,7 +187,7 @@ impl<'a> Deliverer<'a> {
         }
         let block = frontmatter::parse(&source).filter(|block| block.is_recognised());
         let reach = Reach::of(block.as_ref(), &source, base, applies_unasked)?;
-        let body = &source.text[block.map_or(0, |block| block.span.end)..];
+        let body = &source.text[frontmatter::end(block.as_ref())..];
         let nested_in = (!self.start.starts_with(base)).then(|| base.to_owned());
         let wording = xxh3_64(outline(body).as_bytes());
         Some(RuleFile { path, id, wording, reach, nested_in, level })
@@ -219,8 +219,7 @@ impl<'a> Deliverer<'a> {
 pub fn text(load: &Load) -> Option<String> {
     let source = load.source.as_deref()?;
     let text = if source.encoding == Encoding::Utf16 {
-        let block = frontmatter::parse(source).filter(|block| block.is_recognised());
-        source.text[block.map_or(0, |block| block.span.end)..].to_owned()
+        source.text[frontmatter::end(frontmatter::parse(source).as_ref())..].to_owned()
     } else {
         load.surviving_text()
     };

@@ -115,7 +115,8 @@ fn for_agent(agent: Agent, sides: [(&Analysis, &Project); 2], by: &Comparison) -
     let [only_old, only_new] = unreached;
     old.extend(only_old);
     new.extend(only_new);
-    let launch_bytes = sides.map(|(snapshot, _)| told::launch_bytes(snapshot, agent));
+    let launch_bytes =
+        sides.map(|(snapshot, _)| snapshot.survey(agent).map_or(0, |it| it.launch_bytes()));
     let offers = sides.map(|(snapshot, files)| skills::offers(snapshot, files, agent));
     let listing_bytes = offers.each_ref().map(|offers| skills::listing_bytes(offers));
 

@@ -23,15 +23,15 @@ pub fn offers<'a>(snapshot: &'a Snapshot, workspace: &Workspace, agent: Agent) -
     let is_own = |aside| aside != Some(Aside::Fixture);
     let files = snapshot.files.iter().filter(|file| file.content.is_some() && is_own(file.aside));
     let files = FxHashSet::from_iter(files.map(|file| &file.path));
-    let surveys = snapshot.surveys.iter().filter(|survey| survey.agent == agent);
-    let offers = surveys.flat_map(|survey| &survey.loads).filter_map(|load| {
-        let skill = load.skill.as_deref().filter(|_| files.contains(&load.path))?;
-        let reach = match &load.fate {
-            Fate::OnDemand(reads) if reads.is_empty() => Reach::new(Stage::Launch, "at launch"),
-            _ => Reach::of(load, workspace),
-        };
-        Some(Offer { path: &load.path, skill, reach })
-    });
+    let offers =
+        snapshot.survey(agent).into_iter().flat_map(|survey| &survey.loads).filter_map(|load| {
+            let skill = load.skill.as_deref().filter(|_| files.contains(&load.path))?;
+            let reach = match &load.fate {
+                Fate::OnDemand(reads) if reads.is_empty() => Reach::new(Stage::Launch, "at launch"),
+                _ => Reach::of(load, workspace),
+            };
+            Some(Offer { path: &load.path, skill, reach })
+        });
     offers.collect()
 }
 

@@ -7,7 +7,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::reach::{Reach, Stage};
 use crate::files::Workspace;
-use crate::model::{Agent, Arrival, Aside, Content, Load, Loss, Snapshot};
+use crate::model::{Agent, Arrival, Aside, Content, Loss, Snapshot};
 use crate::parse;
 
 /// One file as one agent treats it.
@@ -30,20 +30,11 @@ impl Text<'_> {
     }
 }
 
-fn loads(snapshot: &Snapshot, agent: Agent) -> impl Iterator<Item = &Load> {
-    let own = snapshot.surveys.iter().filter(move |survey| survey.agent == agent);
-    own.flat_map(|survey| &survey.loads)
-}
-
-pub fn launch_bytes(snapshot: &Snapshot, agent: Agent) -> usize {
-    let at_launch = loads(snapshot, agent).filter(|load| load.arrival() == Arrival::Launch);
-    at_launch.map(|load| load.sent_size().1).sum()
-}
-
 /// The project's own texts. Fixtures and vendored files count only where they arrive at launch.
 pub fn texts<'a>(snapshot: &'a Snapshot, workspace: &Workspace, agent: Agent) -> Vec<Text<'a>> {
     let files = FxHashMap::from_iter(snapshot.files.iter().map(|file| (&file.path, file)));
-    let texts = loads(snapshot, agent).filter_map(|load| {
+    let loads = snapshot.survey(agent).into_iter().flat_map(|survey| &survey.loads);
+    let texts = loads.filter_map(|load| {
         let file = files.get(&load.path)?;
         let skill = load.skill.as_ref().filter(|_| load.is_skill());
         let is_own = match skill {
@@ -55,8 +46,7 @@ pub fn texts<'a>(snapshot: &'a Snapshot, workspace: &Workspace, agent: Agent) ->
             Some(it) => Reach::new(Stage::Chosen, format!("with the {} `{}`", it.kind, it.name)),
             None => Reach::of(load, workspace),
         };
-        let keys = skill.and(content.document.frontmatter.as_ref());
-        let start = keys.filter(|keys| keys.is_recognised()).map_or(0, |keys| keys.span.end);
+        let start = parse::frontmatter::end(skill.and(content.document.frontmatter.as_ref()));
         let is_prose = load.is_prose();
         Some(Text { path: &load.path, content, reach, losses: &load.losses, is_prose, start })
     });

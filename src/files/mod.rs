@@ -36,7 +36,7 @@ pub use revision::Revision;
 use rustc_hash::{FxHashMap, FxHashSet};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
-pub use system::{Bytes, Entry, EntryKind, FileSystem, Probe, ProbeKind, digest};
+pub use system::{Bytes, Entry, EntryKind, FileSystem, Probe, ProbeKind, digest, path_digest};
 pub use timeline::{Age, Blob, ObjectId, Timeline};
 use tracked::Tracked;
 use xxhash_rust::xxh3::xxh3_128_with_seed;

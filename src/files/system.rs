@@ -106,3 +106,8 @@ pub fn real_path(file: &Path, probe: impl Fn(&Path) -> Probe) -> PathBuf {
 pub fn digest(value: &impl std::hash::Hash) -> u64 {
     std::hash::BuildHasher::hash_one(&xxhash_rust::xxh3::Xxh3DefaultBuilder, value)
 }
+
+/// A digest of `path` that is the same in every version, and so can name a file.
+pub fn path_digest(path: &Path) -> u64 {
+    xxhash_rust::xxh3::xxh3_64(path.as_os_str().as_encoded_bytes())
+}

@@ -8,9 +8,9 @@ use super::unique::unique;
 use crate::agents::is_instruction_path;
 use crate::model::MilestoneKind::{Command, Instruction, Path, Unread};
 use crate::model::{Milestone, MilestoneKind, Source};
-use crate::parse::import_attempts::is_document;
 use crate::parse::manifests::Format;
 use crate::parse::{self};
+use crate::text::file_names::is_document;
 use crate::text::words::words;
 
 const LARGEST_FILE: usize = 1 << 20;

@@ -14,9 +14,9 @@ use crate::index::{policy, refresh};
 use crate::job::{Job, Site, View, real};
 use crate::model::{Agent, Finding, Result, Severity, Tag};
 use crate::parse::config;
-use crate::parse::import_attempts::is_document;
 use crate::privacy::{self, Audience};
 use crate::store::{Database, Patience};
+use crate::text::file_names::is_document;
 
 /// Findings for an agent to hear.
 #[derive(Debug, Clone, Default)]

@@ -11,9 +11,10 @@
 use std::path::{Path, PathBuf};
 
 use serde::Deserialize;
-use serde_json::{Value, json};
+use serde_json::Value;
 
 use super::Reply;
+use super::denial::denial;
 use crate::conversations::Action;
 use crate::deliver;
 use crate::deliver::{HookEvent, Moment, OwnLoading};
@@ -73,26 +74,16 @@ pub fn reply(job: &Job, agent: Agent, payload: &Payload) -> Result<Option<Reply>
         moment,
     };
     let Some(text) = deliver::deliver(job, &event)? else { return Ok(None) };
-    let mut output = json!({ "hookEventName": payload.hook_event_name, "additionalContext": text });
-    match (agent, event.moment) {
-        (Agent::Claude, Moment::BeforeWrite(_)) => {
-            let output = json!({ "hookEventName": "PreToolUse", "permissionDecision": "deny", "permissionDecisionReason": text });
-            let json = json!({ "hookSpecificOutput": output });
-            return Ok(Some(Reply::Objection { json, text }));
-        }
-        (Agent::Gemini, Moment::BeforeWrite(_)) => {
-            let denial = json!({ "decision": "deny", "reason": text });
-            return Ok(Some(Reply::Context(denial.to_string())));
-        }
-        // A script that calls the tool can swallow the reason, so the rules go beside it.
-        (_, Moment::BeforeWrite(_)) => {
-            output["permissionDecision"] = "deny".into();
-            output["permissionDecisionReason"] =
-                "whyrule held back this call once. Read the rules that it has just sent, then retry.".into();
-        }
-        _ => {}
+    if !matches!(event.moment, Moment::BeforeWrite(_)) {
+        return Ok(Some(Reply::context(&payload.hook_event_name, &text)));
     }
-    Ok(Some(Reply::Context(json!({ "hookSpecificOutput": output }).to_string())))
+    let reason =
+        "whyrule held back this call once. Read the rules that it has just sent, then retry.";
+    let json = denial(agent, &text, reason);
+    Ok(Some(match agent {
+        Agent::Claude => Reply::Objection { json, text },
+        _ => Reply::Context(json.to_string()),
+    }))
 }
 
 struct Call<'a> {

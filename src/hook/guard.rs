@@ -3,8 +3,9 @@
 use std::path::PathBuf;
 
 use serde::Deserialize;
-use serde_json::{Value, json};
+use serde_json::Value;
 
+use super::denial::denial;
 use crate::conversations::Action;
 use crate::enforce::{self, Attempt};
 use crate::job::Job;
@@ -28,14 +29,6 @@ pub fn reply(job: &Job, agent: Agent, payload: Payload) -> Result<Option<Value>>
         return Ok(None);
     }
     let (folder, transcript) = (payload.cwd.unwrap_or_else(|| ".".into()), payload.transcript_path);
-    Ok(enforce::refusal(job, Attempt { agent, folder, actions, transcript })?.map(|text| {
-        let mut output = json!({ "hookEventName": "PreToolUse", "permissionDecision": "deny", "permissionDecisionReason": text });
-        match agent {
-            Agent::Gemini => return json!({ "decision": "deny", "reason": text }),
-            // A script that calls the tool can swallow the reason, so the instruction goes beside it.
-            Agent::Codex => output["additionalContext"] = text.into(),
-            _ => {}
-        }
-        json!({ "hookSpecificOutput": output })
-    }))
+    Ok(enforce::refusal(job, Attempt { agent, folder, actions, transcript })?
+        .map(|text| denial(agent, &text, &text)))
 }

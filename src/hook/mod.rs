@@ -3,6 +3,7 @@
 
 mod alert;
 mod delivery;
+mod denial;
 mod guard;
 mod message;
 
@@ -44,6 +45,14 @@ enum Reply {
     /// For the model to act on before it goes on. Claude Code takes the text from standard error at
     /// exit code 2, and else the JSON, which is what is left when the hook's command ends in `exit 0`.
     Objection { text: String, json: serde_json::Value },
+}
+
+impl Reply {
+    /// Adds `text` to what the model gets with `event`.
+    fn context(event: &str, text: &str) -> Self {
+        let output = json!({ "hookEventName": event, "additionalContext": text });
+        Self::Context(json!({ "hookSpecificOutput": output }).to_string())
+    }
 }
 
 /// Answers the event on standard input. `event` overrides the payload's own, and `least` is the
@@ -117,8 +126,7 @@ fn reply(job: &Job, event: Option<&str>, least: Option<FailOn>) -> Result<Option
                     let json = json!({ "decision": "block", "reason": text });
                     return Reply::Objection { text, json };
                 }
-                let output = json!({ "hookEventName": event, "additionalContext": text });
-                Reply::Context(json!({ "hookSpecificOutput": output }).to_string())
+                Reply::context(event, &text)
             })
         }
         _ => None,

@@ -12,8 +12,8 @@ use jsonc_parser::cst::CstObject;
 use strum::VariantArray;
 
 use self::InstallScope::{Local, Project, User};
-use crate::files::Environment;
 use crate::files::write::Target;
+use crate::files::{Environment, path_digest};
 use crate::job::{Whyrule, real};
 use crate::model::{Agent, Error, Result};
 
@@ -272,8 +272,7 @@ impl Installation {
 
     /// Where the settings file at `path` is kept as it was before whyrule changed it.
     fn backup(&self, path: &Path) -> Option<Target> {
-        let hash = xxhash_rust::xxh3::xxh3_64(path.as_os_str().as_encoded_bytes());
-        let name = format!("{hash:016x}-{}", path.file_name()?.display());
+        let name = format!("{:016x}-{}", path_digest(path), path.file_name()?.display());
         Target::personal(&self.environment.data_folder()?.join("whyrule/backups").join(name))
             .ok()
             .map(Target::private)

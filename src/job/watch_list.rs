@@ -5,9 +5,7 @@ use std::fs;
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
-use xxhash_rust::xxh3::xxh3_64;
-
-use crate::files::Cache;
+use crate::files::{Cache, path_digest};
 use crate::model::Snapshot;
 use crate::store::Location;
 use crate::store::disk::create_private_folder;
@@ -15,7 +13,13 @@ use crate::store::disk::create_private_folder;
 impl Location {
     /// Whether `path` is, or is imported by, an instruction file at `root`; `None` if that is not known.
     pub fn watches(&self, root: &Path, path: &Path) -> Option<bool> {
-        Some(fs::read(self.watch_list(root)).ok()?.as_chunks().0.contains(&digest(path)))
+        Some(
+            fs::read(self.watch_list(root))
+                .ok()?
+                .as_chunks()
+                .0
+                .contains(&path_digest(path).to_le_bytes()),
+        )
     }
 
     /// Replaces the project's list.
@@ -27,7 +31,7 @@ impl Location {
             .iter()
             .map(|file| &file.path)
             .chain(targets)
-            .flat_map(|path| digest(path))
+            .flat_map(|path| path_digest(path).to_le_bytes())
             .collect();
         let file = self.watch_list(&snapshot.root);
         if !fs::read(&file).is_ok_and(|known| known == list) {
@@ -65,7 +69,7 @@ impl Location {
     }
 
     fn watch_list(&self, root: &Path) -> PathBuf {
-        self.beside("-index").join(format!("watched/{:016x}", u64::from_le_bytes(digest(root))))
+        self.beside("-index").join(format!("watched/{:016x}", path_digest(root)))
     }
 }
 
@@ -77,8 +81,4 @@ fn replace(file: &Path, bytes: &[u8]) {
     if !written.is_ok_and(|draft| draft.persist(file).is_ok()) {
         let _ = fs::remove_file(file);
     }
-}
-
-fn digest(path: &Path) -> [u8; 8] {
-    xxh3_64(path.as_os_str().as_encoded_bytes()).to_le_bytes()
 }

@@ -70,8 +70,7 @@ fn other_place(path: &Path, line: u32) -> Value {
 
 /// The text of the file at `path` that no agent gets.
 pub fn of_lost_text(snapshot: &Snapshot, path: &Path) -> Vec<Value> {
-    let loads = snapshot.surveys.iter().flat_map(|survey| &survey.loads);
-    let loads: Vec<&Load> = loads.filter(|load| load.path == path).collect();
+    let loads: Vec<&Load> = snapshot.loads().filter(|load| load.path == path).collect();
     let Some(source) = loads.iter().find_map(|load| load.source.as_ref()) else {
         return Vec::new();
     };

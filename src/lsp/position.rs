@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use serde::{Deserialize, Serialize};
 
 use crate::model::Source;
-use crate::text::lines::utf16_offset;
+use crate::text::lines::utf16_prefix;
 
 pub const BYTE_ORDER_MARK: &str = "\u{FEFF}";
 
@@ -36,10 +36,7 @@ impl Position {
     pub fn in_source(self, source: &Source) -> Option<(u32, usize)> {
         let number = self.line.checked_add(1)?;
         let (span, line) = (source.line_span(number)?, source.line(number)?);
-        Some((
-            number,
-            span.start + utf16_offset(line, self.character as usize).unwrap_or(line.len()),
-        ))
+        Some((number, span.start + utf16_prefix(line, self.character as usize).len()))
     }
 }
 

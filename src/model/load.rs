@@ -246,6 +246,11 @@ impl Refusal {
         Self::new(Cause::Foreign, format!("{} does not read this file", agent.title()))
     }
 
+    /// The refusal of `what` by an environment variable.
+    pub fn by_variable(name: &str, what: &str) -> Self {
+        Self::new(Cause::Disabled, format!("{name} is set, which turns {what} off")).about(name)
+    }
+
     pub fn by(self, culprit: Place) -> Self {
         Self { culprit: Some(culprit), ..self }
     }
@@ -396,6 +401,22 @@ impl Load {
         }
     }
 
+    /// Keeps it from the model, unless something else already does.
+    pub fn refuse(&mut self, refusal: Refusal) {
+        if self.refusal().is_none() {
+            self.fate = Fate::Never(refusal);
+            self.skill.iter_mut().for_each(|skill| skill.unlist());
+        }
+    }
+
+    /// The reads that it waits for.
+    pub fn triggers(&self) -> &[Trigger] {
+        match &self.fate {
+            Fate::OnDemand(triggers) => triggers,
+            _ => &[],
+        }
+    }
+
     /// When the file arrives or why it does not, in words; `None` if it arrives at launch.
     pub fn reason(&self, start: &Path) -> Option<String> {
         let triggers = match &self.fate {
@@ -462,6 +483,12 @@ impl Survey {
     pub fn new(agent: Agent) -> Self {
         let (loads, imports, settings_files, settings, overlaps, patterns) = Default::default();
         Self { agent, loads, imports, settings_files, settings, overlaps, patterns }
+    }
+
+    /// How many bytes of instructions go with the first request.
+    pub fn launch_bytes(&self) -> usize {
+        let sent = self.loads.iter().filter(|load| load.arrival() == Arrival::Launch);
+        sent.map(|load| load.sent_size().1).sum()
     }
 
     /// Readies what it has of settings files for being stored and shown.

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
-use super::{Document, Level, Source, Survey};
+use super::{Agent, Document, Level, Load, Source, Survey};
 
 /// One project as seen from one start folder.
 #[derive(Debug, Default)]
@@ -34,6 +34,16 @@ pub struct Snapshot {
 }
 
 impl Snapshot {
+    /// Each agent's entry for each file.
+    pub fn loads(&self) -> impl Iterator<Item = &Load> + Clone {
+        self.surveys.iter().flat_map(|survey| &survey.loads)
+    }
+
+    /// What `agent` makes of the files, if it is modelled.
+    pub fn survey(&self, agent: Agent) -> Option<&Survey> {
+        self.surveys.iter().find(|survey| survey.agent == agent)
+    }
+
     /// The files that have a text, by real path.
     pub fn contents(&self) -> impl Iterator<Item = (&Path, &Content)> {
         self.files.iter().filter_map(|file| Some((file.path.as_path(), file.content.as_ref()?)))

@@ -32,6 +32,14 @@ pub struct Written {
     pub path: String,
 }
 
+impl Written {
+    /// Its bytes in `text`, without the punctuation that Claude Code forgives.
+    pub fn bare_span(&self, text: &str) -> Range<usize> {
+        self.span.start
+            ..self.span.start + without_forgiven_punctuation(&text[self.span.clone()]).len()
+    }
+}
+
 impl Scan {
     /// What keeps the text at `offset` from being searched as parsed Markdown.
     pub fn obstacle_at(&self, offset: usize) -> Option<Obstacle> {

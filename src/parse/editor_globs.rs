@@ -24,9 +24,7 @@ pub fn patterns(field: &Field, source: &Source, dialect: Dialect) -> Vec<Pattern
     };
     let items = values.into_iter().map(str::trim).flat_map(|value| {
         let value = value.strip_prefix("- ").unwrap_or(value);
-        split_outside_braces(
-            value.strip_prefix('[').and_then(|list| list.strip_suffix(']')).unwrap_or(value),
-        )
+        split_outside_braces(value.strip_circumfix('[', ']').unwrap_or(value))
     });
     let written = items
         .map(|item| item.trim().trim_matches(['"', '\'']))
@@ -45,8 +43,7 @@ pub fn patterns(field: &Field, source: &Source, dialect: Dialect) -> Vec<Pattern
             let is_anchored = dialect == Dialect::Copilot && !choice.starts_with(['/', '!']);
             gitignore_glob(&if is_anchored { format!("/{choice}") } else { choice }).ok()?
         });
-        let line = source.lines.number_at(field.span.start + raw.find(written).unwrap_or(0));
-        Pattern { written: written.to_owned(), line, globs: globs.collect(), flaw: None }
+        located(field, source, written, globs.collect())
     };
     written.take(MOST_PATTERNS).map(pattern).collect()
 }
@@ -54,7 +51,7 @@ pub fn patterns(field: &Field, source: &Source, dialect: Dialect) -> Vec<Pattern
 /// The patterns in `field` as Copilot CLI was recorded to read them. Each matches a file's whole
 /// path, or its name if it has no slash, and any one of them is enough.
 pub fn copilot_cli_patterns(field: &Field, source: &Source) -> Vec<Pattern> {
-    let (raw, mut budget) = (&source.text[field.span.clone()], BRACE_BUDGET);
+    let mut budget = BRACE_BUDGET;
     let written = field.strings.iter().flat_map(|string| split_outside_braces(string));
     let pattern = |written: &str| {
         let plain = written.strip_prefix("./").unwrap_or(written);
@@ -65,14 +62,20 @@ pub fn copilot_cli_patterns(field: &Field, source: &Source) -> Vec<Pattern> {
         }
         let globs = choices.iter().filter_map(|choice| gitignore_glob(choice).ok()?);
         let globs = globs.map(|glob| Glob { files_only: true, ..glob }).collect();
-        let line = source.lines.number_at(field.span.start + raw.find(written).unwrap_or(0));
-        Pattern { written: written.to_owned(), line, globs, flaw: None }
+        located(field, source, written, globs)
     };
     let written = written.map(str::trim).filter(|written| !written.is_empty());
     let mut patterns = Vec::from_iter(written.take(MOST_PATTERNS).map(pattern));
     // `!x` stands for all but x, and takes nothing away from the others.
     patterns.sort_by_key(|pattern| !pattern.written.starts_with('!'));
     patterns
+}
+
+/// The pattern `written`, on the line where `field` first has it.
+fn located(field: &Field, source: &Source, written: &str, globs: Vec<Glob>) -> Pattern {
+    let offset = source.text[field.span.clone()].find(written).unwrap_or(0);
+    let line = source.lines.number_at(field.span.start + offset);
+    Pattern { written: written.to_owned(), line, globs, flaw: None }
 }
 
 #[cfg(test)]

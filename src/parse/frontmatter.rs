@@ -48,6 +48,11 @@ pub fn parse(source: &Source) -> Option<Frontmatter> {
     Some(block)
 }
 
+/// Where the text after `block` starts, which is at the top unless agents take that for frontmatter.
+pub fn end(block: Option<&Frontmatter>) -> usize {
+    block.filter(|block| block.is_recognised()).map_or(0, |block| block.span.end)
+}
+
 /// Where the body starts, if a line of three hyphens stands at `start`.
 fn after_opening(text: &str, start: usize) -> Option<usize> {
     let rest = text[start..].strip_prefix("---")?;

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-pub use crate::text::file_names::{extension, is_document};
+use crate::text::file_names::{extension, is_document};
 use crate::text::lines::rest_of_line;
 
 const MOST_ATTEMPTS: usize = 2_000;

@@ -1,6 +1,6 @@
 //! The frontmatter of skills and subagents as each agent reads it, and the files that a body attaches.
 
-use serde_yaml::{Mapping, Value};
+use serde_yaml::Mapping;
 
 use super::{frontmatter, yaml};
 use crate::model::{Field, Frontmatter, FrontmatterState, Source};
@@ -18,7 +18,7 @@ impl<'a> Header<'a> {
 
     /// Where the text after it starts.
     pub fn end(&self) -> usize {
-        self.block.as_ref().filter(|block| block.is_recognised()).map_or(0, |block| block.span.end)
+        frontmatter::end(self.block.as_ref())
     }
 
     pub fn parses(&self) -> bool {
@@ -102,17 +102,7 @@ impl<'a> Block<'a> {
 }
 
 fn strict(text: &str) -> Result<Mapping, (u32, String)> {
-    if !yaml::is_tame(text) {
-        return Err((2, "it is too large or too deeply nested".into()));
-    }
-    match serde_yaml::from_str(text) {
-        Ok(Value::Mapping(keys)) => Ok(keys),
-        Ok(_) => Ok(Mapping::new()),
-        Err(error) => {
-            let line = error.location().map_or(1, |location| location.line() as u32);
-            Err((line + 1, error.to_string().split(" at line ").next().unwrap_or_default().into()))
-        }
-    }
+    yaml::strict_mapping(text).map_err(|error| (error.line + 1, error.message))
 }
 
 /// What stands after ` #` on a `line` whose unquoted value was read as `value`.

@@ -20,19 +20,31 @@ pub type Entries = Vec<(String, Vec<String>)>;
 
 /// Parses `text` as a mapping. The line of an error counts from its start.
 pub fn mapping(text: &str) -> Result<Entries, YamlError> {
-    let fault = |line, message: &str| YamlError { line, message: message.into(), unquoted: None };
-    if !is_tame(text) {
-        return Err(fault(1, "it is too large or too deeply nested"));
-    }
+    refuse_huge(text)?;
     let mut lines = (1..).zip(text.lines());
     if let Some(error) = lines.find_map(|(number, line)| Some(fault(number, strict_fault(line)?))) {
         return Err(error);
     }
     let text = text.replace("-\t", "- ");
-    serde_yaml::Deserializer::from_str(&text).deserialize_map(Mapping).map_err(|error| {
-        let line = error.location().map_or(1, |location| location.line() as u32);
-        fault(line, error.to_string().split(" at line ").next().unwrap_or_default())
-    })
+    serde_yaml::Deserializer::from_str(&text).deserialize_map(Mapping).map_err(parser_fault)
+}
+
+/// Parses `text` strictly. Anything but a mapping counts as an empty one.
+pub fn strict_mapping(text: &str) -> Result<serde_yaml::Mapping, YamlError> {
+    refuse_huge(text)?;
+    match serde_yaml::from_str(text).map_err(parser_fault)? {
+        serde_yaml::Value::Mapping(keys) => Ok(keys),
+        _ => Ok(serde_yaml::Mapping::new()),
+    }
+}
+
+fn fault(line: u32, message: &str) -> YamlError {
+    YamlError { line, message: message.into(), unquoted: None }
+}
+
+fn parser_fault(error: serde_yaml::Error) -> YamlError {
+    let line = error.location().map_or(1, |location| location.line() as u32);
+    fault(line, error.to_string().split(" at line ").next().unwrap_or_default())
 }
 
 /// What Claude Code's parser refuses on this line, although the one used here lets it pass.
@@ -96,9 +108,9 @@ fn needs_quotes(value: &str) -> bool {
     is_special && !is_quoted(value) && !is_quoted(bare) && !is_list()
 }
 
-pub fn is_tame(text: &str) -> bool {
+fn refuse_huge(text: &str) -> Result<(), YamlError> {
     let mut depth = 0_usize;
-    text.len() <= MOST_BYTES
+    let is_small = text.len() <= MOST_BYTES
         && text.bytes().all(|byte| {
             match byte {
                 b'[' | b'{' => depth += 1,
@@ -106,7 +118,8 @@ pub fn is_tame(text: &str) -> bool {
                 _ => {}
             }
             depth <= MOST_NESTING
-        })
+        });
+    is_small.ok_or_else(|| fault(1, "it is too large or too deeply nested"))
 }
 
 struct Mapping;

@@ -8,6 +8,7 @@ use super::audience::Audience;
 use crate::agents::{Denials, is_instruction_path};
 use crate::files::Workspace;
 use crate::model::{Agent, Layer, Level, Load, Privacy, PrivateFiles, Role, Survey};
+use crate::text::file_names::is_md_or_mdc;
 use crate::text::is_among;
 
 /// The settings with which a repository can make any file pass for the user's.
@@ -65,7 +66,7 @@ pub fn classify(
         let is_named = is_instruction_file(routes);
         let is_denied =
             !claude_sends && (is_denied(path) || loads().any(|load| is_denied(&load.found_as)));
-        let is_own_note = is_named || (claude_sends && is_markdown(path));
+        let is_own_note = is_named || (claude_sends && is_md_or_mdc(path));
         let is_outside = !users.contains(path) && (!is_inside || (is_ignored && !is_own_note));
         let is_credential = holds_credentials(root, path)
             || loads().any(|load| holds_credentials(root, &load.found_as));
@@ -118,7 +119,8 @@ pub fn of_unknown_file(workspace: &Workspace, denials: &Denials, path: &Path) ->
     Privacy {
         is_personal: !is_inside || is_ignored,
         is_denied: denials.covers(path),
-        is_outside: !is_inside || (is_ignored && !(is_markdown(path) && is_instruction_path(path))),
+        is_outside: !is_inside
+            || (is_ignored && !(is_md_or_mdc(path) && is_instruction_path(path))),
         is_credential: holds_credentials(workspace.root(), path),
         is_unrelated: false,
     }
@@ -214,7 +216,7 @@ fn stands_alone(routes: &Routes) -> bool {
 fn is_instruction_file(routes: &Routes) -> bool {
     routes.iter().any(|(_, load)| {
         let is_found = is_found(load) && load.path == load.found_as;
-        let (has_name, is_markdown) = (is_instruction_path(&load.path), is_markdown(&load.path));
+        let (has_name, is_markdown) = (is_instruction_path(&load.path), is_md_or_mdc(&load.path));
         (is_found && (has_name || is_markdown)) || (has_name && is_markdown)
     })
 }
@@ -248,8 +250,4 @@ fn is_one_persons(load: &Load, shares_local: bool) -> bool {
     matches!(load.level, Level::User | Level::Managed)
         || load.role == Role::AutoMemory
         || (is_local && !shares_local)
-}
-
-fn is_markdown(path: &Path) -> bool {
-    path.extension().is_some_and(|extension| extension == "md" || extension == "mdc")
 }

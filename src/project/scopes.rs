@@ -11,9 +11,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::near_patterns;
 use super::reach::{self, Reach};
 use crate::files::{Folder, Inventory, Workspace, aside, with_slashes};
-use crate::model::{
-    Cause, Fate, Load, Pattern, PatternFlaw, PatternReach, Refusal, Scope, Survey, Trigger,
-};
+use crate::model::{Cause, Fate, Load, Pattern, PatternFlaw, PatternReach, Refusal, Scope, Survey};
 use crate::parse::globs::Matcher;
 
 const MOST_SUGGESTIONS: usize = 30;
@@ -23,11 +21,7 @@ pub fn resolve(workspace: &Workspace, survey: &mut Survey) {
     let mut scopes: Vec<Arc<Scope>> =
         survey.loads.iter().filter_map(|load| load.scope.clone()).collect();
     scopes.extend(
-        survey
-            .loads
-            .iter()
-            .flat_map(|load| triggers(&load.fate))
-            .filter_map(|trigger| trigger.scope.clone()),
+        survey.loads.iter().flat_map(Load::triggers).filter_map(|trigger| trigger.scope.clone()),
     );
     scopes.sort_by_key(Arc::as_ptr);
     scopes.dedup_by_key(|scope| Arc::as_ptr(scope));
@@ -65,17 +59,10 @@ pub fn resolve(workspace: &Workspace, survey: &mut Survey) {
                 suggestion,
             });
         }
-        if !live.contains(&index) && !may_match_unlisted && !triggers(&load.fate).is_empty() {
+        if !live.contains(&index) && !may_match_unlisted && !load.triggers().is_empty() {
             let reason = "it loads only with a file that its patterns match, and no file does";
             load.fate = Fate::Never(Refusal::new(Cause::NoMatch, reason));
         }
-    }
-}
-
-fn triggers(fate: &Fate) -> &[Trigger] {
-    match fate {
-        Fate::OnDemand(triggers) => triggers,
-        _ => &[],
     }
 }
 
@@ -89,7 +76,7 @@ fn reads(
     let mut by_folder: FxHashMap<&OsStr, Vec<usize>> = FxHashMap::default();
     let mut by_scope = vec![Vec::new(); reach.counts.len()];
     for (index, load) in loads.iter().enumerate() {
-        for trigger in triggers(&load.fate) {
+        for trigger in load.triggers() {
             let folder = trigger.folder.strip_prefix(workspace.root()).unwrap_or("".as_ref());
             let unscoped = by_folder.entry(folder.as_os_str()).or_default();
             match &trigger.scope {

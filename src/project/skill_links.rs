@@ -10,10 +10,10 @@ use crate::files::Workspace;
 use crate::model::{
     Content, File, Kind, Load, Role, Skill, SkillKind, SkillLink, SkillLinkKind, Survey,
 };
-use crate::parse::import_attempts::is_document;
 use crate::parse::skill_names;
 use crate::parse::skill_text::{Header, attachments};
 use crate::text::closest;
+use crate::text::file_names::is_document;
 
 const MOST_LINKS_OF_A_FILE: usize = 200;
 /// History is sampled 1, 2, 4 and so on commits back.

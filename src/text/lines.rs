@@ -68,6 +68,11 @@ pub fn utf16_offset(text: &str, units: usize) -> Option<usize> {
     })
 }
 
+/// As much of `text` as fits in `units` UTF-16 code units.
+pub fn utf16_prefix(text: &str, units: usize) -> &str {
+    &text[..utf16_offset(text, units).unwrap_or(text.len())]
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -175,12 +175,10 @@ impl Session<'_> {
         let value = entry.map(|entry| entry.value.as_str()).or(self.workspace.variable(VARIABLE));
         let entry = match value.and_then(settings::switch) {
             Some(true) if entry.is_none() => {
-                let reason = format!("{VARIABLE} is set, which turns auto memory off");
-                return Some(Refusal::new(Cause::Disabled, reason).about(VARIABLE));
+                return Some(Refusal::by_variable(VARIABLE, "auto memory"));
             }
             None if self.workspace.variable(REMOTE).and_then(settings::switch) == Some(true) => {
-                let reason = format!("{REMOTE} is set, which turns auto memory off");
-                return Some(Refusal::new(Cause::Disabled, reason).about(REMOTE));
+                return Some(Refusal::by_variable(REMOTE, "auto memory"));
             }
             Some(is_off) => entry.filter(|_| is_off),
             None => {

@@ -28,7 +28,7 @@ impl Body {
             return Self { losses: vec![Loss::garbled(source, Agent::Claude)], ..Self::default() };
         }
         let frontmatter = frontmatter::parse(source).filter(Frontmatter::is_recognised);
-        let start = frontmatter.as_ref().map_or(0, |block| block.span.end);
+        let start = frontmatter::end(frontmatter.as_ref());
         let scan = claude_markdown::scan(&source.text, start);
         let eaten = frontmatter.iter().map(|block| {
             let reason = "it lies between the `---` that opens the file and the next `---`, which Claude Code removes as frontmatter";

@@ -10,7 +10,7 @@ use crate::agents::file_names::files_under;
 use crate::agents::rule_files::RuleFormat;
 use crate::files::{LARGEST_FILE, ProbeKind};
 use crate::model::{Cause, Fate, Level, Load, Refusal, Role, Scope, Trigger};
-use crate::parse::import_attempts::extension;
+use crate::text::file_names::extension;
 
 const MOST_HOPS: u8 = 4;
 const IMPORTED_EXTENSIONS: &str = "md txt text rst adoc asciidoc org tex latex json yaml yml toml xml csv ini \

@@ -6,14 +6,15 @@ use std::path::{Path, PathBuf};
 use super::body::Body;
 use super::follow::skipped_extension;
 use super::session::Session;
-use crate::agents::failed_imports::with_overlooked;
+use crate::agents::failed_imports::{prose, with_overlooked};
 use crate::agents::load_set::LoadSet;
 use crate::files::Workspace;
 use crate::model::{Cause, Import, Load, Obstacle, Outcome, Role, Source};
 use crate::parse::claude_markdown::{
     MOST_IMPORTS, Written, is_space, starts_like_import, without_forgiven_punctuation,
 };
-use crate::parse::import_attempts::{Attempt, Reading, extension, is_document};
+use crate::parse::import_attempts::{Attempt, Reading};
+use crate::text::file_names::{extension, is_document};
 
 impl Session<'_> {
     /// The imports of `load`. Targets that nothing else leads to are added to `found` as lost.
@@ -35,11 +36,10 @@ impl Session<'_> {
             .sort_by_cached_key(|one| std::cmp::Reverse((!file.exists(&one.path), one.path.len())));
         let written = BTreeMap::from_iter(written.into_iter().map(|one| (one.span.start, one)));
         let read = written.iter().map(|(&at, one)| (at, file.real(one, found))).collect();
-        let is_prose = load.role != Role::Import || is_document(&load.found_as.to_string_lossy());
-        let mut imports =
-            with_overlooked(read, if is_prose { &source.text } else { "" }, |attempt| {
-                file.overlooked(attempt, written.get(&attempt.at).copied())
-            });
+
+        let mut imports = with_overlooked(read, prose(load, source), |attempt| {
+            file.overlooked(attempt, written.get(&attempt.at).copied())
+        });
         imports.extend(file.link_as_text());
         for import in &imports {
             if matches!(import.outcome, Outcome::Overlooked | Outcome::Refused) {
@@ -92,9 +92,7 @@ impl Importer<'_> {
             None if importers.any(|load| load.path == probe.real) => Outcome::Cycle,
             None => Outcome::Loaded,
         };
-        let text = &self.source.text[written.span.clone()];
-        let span =
-            written.span.start..written.span.start + without_forgiven_punctuation(text).len();
+        let span = written.bare_span(&self.source.text);
         Import {
             cause: cause.filter(|_| outcome == Outcome::Refused),
             in_code: self.body.scan.obstacle_at(span.start).is_some(),

@@ -173,10 +173,7 @@ impl Session<'_> {
         for load in loads.iter_mut().filter(is_due) {
             let text = trimmed(load);
             if let Some(other) = others.clone().find(|other| trimmed(other) == text) {
-                let name = self.workspace.name(&other.found_as);
-                let reason = format!("the same text already arrives from {name}");
-                let refusal = Refusal::new(Cause::Duplicate, reason);
-                load.fate = Fate::Never(refusal.by(Place::top_of(&other.path)));
+                load.refuse(self.places.reader.copy_of(&other.found_as, &other.path));
             }
         }
         loads

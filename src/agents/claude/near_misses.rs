@@ -7,7 +7,7 @@ use crate::agents::file_names::{files_under, tool_files};
 use crate::agents::near_names::is_near;
 use crate::files::{Folder, PACKAGE_MANIFESTS};
 use crate::model::{Cause, Layer, Level, Load, Refusal, Role, SettingsFile};
-use crate::parse::import_attempts::is_document;
+use crate::text::file_names::is_document;
 
 /// Names that people guess at, in the start folder and the root.
 pub const SLIPS: &[(&str, &str)] = &[

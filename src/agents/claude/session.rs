@@ -97,11 +97,8 @@ fn switched_off(
             return is_on(&entry.value).then(|| turned_off(workspace, entry));
         }
         let name = key.trim_start_matches("env.");
-        let reason = || format!("{name} is set, which turns {what} off");
-        workspace
-            .variable(name)
-            .is_some_and(is_on)
-            .then(|| Refusal::new(Cause::Disabled, reason()).about(name))
+
+        workspace.variable(name).is_some_and(is_on).then(|| Refusal::by_variable(name, what))
     })
 }
 

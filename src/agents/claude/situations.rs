@@ -8,7 +8,7 @@ use super::session::Session;
 use crate::agents::sent::{Context, Sent, Situation, invoked, started};
 use crate::model::{Encoding, Level, Load, Role, SubagentMemory};
 use crate::parse::skill_text::{Header, attachments};
-use crate::text::lines::utf16_offset;
+use crate::text::lines::utf16_prefix;
 
 /// The subagents that need no file, and the memory files that each gets.
 pub const BUILT_IN: [(&str, SubagentMemory); 5] = [
@@ -140,7 +140,7 @@ impl Session<'_> {
             }
         }
         if is_compacted && text.encode_utf16().count() > LONGEST_AFTER_COMPACTION {
-            text.truncate(utf16_offset(&text, KEPT_AFTER_COMPACTION).unwrap_or(text.len()));
+            text.truncate(utf16_prefix(&text, KEPT_AFTER_COMPACTION).len());
         }
         context.skill = [Sent::of(load, text)].into_iter().chain(attached).collect();
     }

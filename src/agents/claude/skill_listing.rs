@@ -7,7 +7,7 @@ use textwrap::core::display_width;
 use super::session::Session;
 use crate::agents::settings::strongest;
 use crate::model::{Fate, Listing, ListingLimit, Load, Skill, SkillKind};
-use crate::text::lines::utf16_offset;
+use crate::text::lines::utf16_prefix;
 
 const LONGEST_DESCRIPTION: usize = 1_536;
 const SHARE_OF_CONTEXT: f64 = 0.01;
@@ -115,7 +115,7 @@ pub fn cut(skill: &mut Skill, longest: usize) {
     if length <= longest {
         return skill.list(&whole);
     }
-    skill.list(&format!("{}…", &whole[..utf16_offset(&whole, longest - 1).unwrap_or(whole.len())]));
+    skill.list(&format!("{}…", utf16_prefix(&whole, longest - 1)));
     let reason = format!("its description has {length} characters, and is cut at {longest}");
     skill.limit_by(ListingLimit::Length, reason);
 }

@@ -49,7 +49,7 @@ use super::skill_listing;
 use crate::agents::homes::names_folder;
 use crate::agents::settings::{Node, strongest};
 use crate::agents::skill_files::Base::{Managed, Own, Plugin, Project};
-use crate::agents::skill_files::{self, Bases, Fault, Root, Shape, refuse, refuse_if};
+use crate::agents::skill_files::{self, Bases, Fault, Root, Shape, refuse_if};
 use crate::model::SkillKind::{self, Command, Subagent};
 use crate::model::{
     Cause, Encoding, Fate, FrontmatterState, Level, ListingLimit, Load, Refusal, Role, Scope,
@@ -57,7 +57,7 @@ use crate::model::{
 };
 use crate::parse::globs::paths_patterns;
 use crate::parse::skill_text::Header;
-use crate::text::lines::utf16_offset;
+use crate::text::lines::utf16_prefix;
 use crate::text::squeeze;
 
 const LARGEST_SKILL: u64 = 1_000_000;
@@ -238,7 +238,7 @@ impl Session<'_> {
             };
             match choice.map(|node| (node.value.as_str().unwrap_or_default(), node)) {
                 Some(("off", node)) => {
-                    refuse(load, Refusal::new(Cause::Disabled, reason(node)).by(node.place()))
+                    load.refuse(Refusal::new(Cause::Disabled, reason(node)).by(node.place()))
                 }
                 _ if !skill.is_for_model() => skill.unlist(),
                 Some(("user-invocable-only", node)) => {
@@ -363,10 +363,7 @@ fn first_line(body: &str, kind: SkillKind) -> String {
     };
     let line = line.trim_start_matches('#').strip_prefix(' ').unwrap_or(line).trim_start();
     match line.encode_utf16().count() > LONGEST_FIRST_LINE {
-        true => format!(
-            "{}...",
-            &line[..utf16_offset(line, LONGEST_FIRST_LINE - 3).unwrap_or(line.len())]
-        ),
+        true => format!("{}...", utf16_prefix(line, LONGEST_FIRST_LINE - 3)),
         false => line.into(),
     }
 }

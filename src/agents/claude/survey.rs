@@ -58,7 +58,7 @@ impl Session<'_> {
         }
         // Last, so that a file which something fails to import keeps that reason.
         found.extend(self.personal_near_misses());
-        (index..found.loads().len()).for_each(|index| found.read_lost(index));
+        found.read_lost_from(index);
         survey.loads = found.finish();
         survey.settings =
             self.settings.entries.iter().map(|entry| self.setting(entry, &survey.loads)).collect();

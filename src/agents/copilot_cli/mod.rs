@@ -42,14 +42,14 @@ use std::path::{Path, PathBuf};
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use self::session::{MAIN, MEMORY, NESTED_ONLY, PERSONAL, Session};
+use self::session::{MEMORY, NESTED_ONLY, PERSONAL, Session};
 pub use self::skills::skills;
-use super::copilot;
+use super::copilot::{self, MAIN};
 use super::load_set::LoadSet;
 use super::reader::{Reader, defer, refuse};
-use super::sent::{Context, Sent, sets_off};
+use super::sent::{Context, Sent, brings_in};
 use crate::files::Folder;
-use crate::model::{Arrival, Cause, Fate, Level, Load, Place, Refusal, Role, Survey};
+use crate::model::{Arrival, Cause, Level, Load, Refusal, Role, Survey};
 
 pub const SIGNS: [&str; 1] = [".github/copilot/settings.json"];
 
@@ -67,10 +67,7 @@ pub fn context(reader: Reader, reads: &[PathBuf]) -> Context {
         let folders = file.ancestors().skip(1).take_while(|folder| *folder != reader.start);
         let nested = folders.flat_map(|folder| session.nested(folder));
         for load in nested.chain(launch.iter().cloned()) {
-            if let Fate::OnDemand(triggers) = &load.fate
-                && triggers.iter().any(|trigger| sets_off(file, trigger))
-                && sent.insert(load.path.clone())
-            {
+            if brings_in(file, &load) && sent.insert(load.path.clone()) {
                 on_demand.push(send(&load));
             }
         }
@@ -155,10 +152,7 @@ impl Session<'_> {
         for load in loads.iter_mut().filter(|load| load.refusal().is_none()) {
             let first = firsts.entry(self.expand(load).text).or_insert_with(|| load.path.clone());
             if *first != load.path {
-                let name = self.reader.workspace.name(first);
-                let reason = format!("the same text already arrives from {name}");
-                let refusal = Refusal::new(Cause::Duplicate, reason).by(Place::top_of(&*first));
-                load.fate = Fate::Never(refusal);
+                load.refuse(self.reader.copy_of(first, first));
             }
         }
     }

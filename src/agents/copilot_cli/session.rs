@@ -3,6 +3,7 @@
 use std::path::Path;
 use std::sync::Arc;
 
+use crate::agents::copilot::MAIN;
 use crate::agents::file_names::files_under;
 use crate::agents::reader::{Reader, defer};
 use crate::agents::rule_files::RuleFormat;
@@ -10,7 +11,6 @@ use crate::model::{Cause, Fate, FrontmatterState, Level, Load, Place, Refusal, R
 use crate::parse::editor_globs::copilot_cli_patterns;
 use crate::parse::frontmatter;
 
-pub const MAIN: &str = ".github/copilot-instructions.md";
 pub const PERSONAL: &str = "copilot-instructions.md";
 pub const MEMORY: [&str; 3] = ["AGENTS.md", "CLAUDE.md", "GEMINI.md"];
 pub const NESTED_ONLY: &str = ".claude/CLAUDE.md";

@@ -5,11 +5,12 @@ use std::cell::LazyCell;
 use super::expand::Step;
 use super::session::Session;
 use crate::agents::claude::reads_as_path;
-use crate::agents::failed_imports::with_overlooked;
+use crate::agents::failed_imports::{prose, with_overlooked};
 use crate::agents::load_set::LoadSet;
-use crate::model::{Cause, Import, Load, Obstacle, Outcome, Role, Source};
+use crate::model::{Cause, Import, Load, Obstacle, Outcome, Source};
 use crate::parse::claude_markdown;
-use crate::parse::import_attempts::{Attempt, is_document};
+use crate::parse::import_attempts::Attempt;
+use crate::text::file_names::is_document;
 
 /// So many documents of an imported folder are indexed, to say why they do not arrive.
 const MOST_FILES_OF_A_FOLDER: usize = 20;
@@ -23,9 +24,9 @@ impl Session<'_> {
         found: &mut LoadSet,
     ) -> Vec<Import> {
         let Some(source) = load.source.as_deref() else { return Vec::new() };
-        let is_prose = load.role != Role::Import || is_document(&load.found_as.to_string_lossy());
+
         let (reader, workspace) = (self.reader, self.reader.workspace);
-        let prose = if is_prose { &source.text } else { "" };
+        let prose = prose(load, source);
         let markdown = LazyCell::new(|| claude_markdown::scan(prose, 0));
         let read = steps.map(|Step { span, target, outcome, cause, .. }| {
             let (path, obstacle) =

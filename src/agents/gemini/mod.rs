@@ -45,7 +45,7 @@ pub use self::skills::BUILT_IN as SUBAGENTS;
 use super::load_set::LoadSet;
 use super::reader::{Reader, defer, refuse};
 use super::sent::{Context, Sent, Situation};
-use crate::model::{Cause, Fate, Layer, Level, Load, Refusal, Role, Survey};
+use crate::model::{Cause, Layer, Level, Load, Refusal, Role, Survey};
 use crate::parse::claude_markdown::is_space;
 
 const WRONG_FOLDERS: [&str; 1] = [".gemini/rules"];
@@ -155,9 +155,9 @@ impl Session<'_> {
         let mut extensions = Vec::new();
         for (path, is_enabled) in choices.extension_files(reader) {
             let Some(mut load) = reader.open(path, Role::Memory, Level::User) else { continue };
-            if !is_enabled && load.refusal().is_none() {
+            if !is_enabled {
                 let reason = "its extension is disabled for this folder";
-                load.fate = Fate::Never(Refusal::new(Cause::Disabled, reason));
+                load.refuse(Refusal::new(Cause::Disabled, reason));
             }
             extensions.push(load);
         }

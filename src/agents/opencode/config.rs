@@ -6,7 +6,7 @@ use serde_json::Value;
 
 use crate::agents::reader::Reader;
 use crate::agents::settings::{Settings, Syntax, TEXTS};
-use crate::model::{Cause, Layer, Refusal};
+use crate::model::{Layer, Refusal};
 
 pub const INSTRUCTIONS: &str = "instructions";
 pub const NO_PROJECT: &str = "OPENCODE_DISABLE_PROJECT_CONFIG";
@@ -28,7 +28,7 @@ pub struct Config<'a> {
 impl<'a> Config<'a> {
     pub fn read(reader: Reader<'a>) -> Self {
         let (workspace, start) = (reader.workspace, reader.start);
-        let steps = start.ancestors().position(|it| workspace.probe(&it.join(".git")).exists());
+        let steps = start.ancestors().position(|it| workspace.is_repository(it));
         let folders = Vec::from_iter(start.ancestors().take(steps.map_or(usize::MAX, |n| n + 1)));
         let mut config = Self { reader, folders: folders.clone(), layers: Vec::new(), personal: 0 };
         let both = |folder: PathBuf| FILES.map(|name| folder.join(name));
@@ -73,7 +73,6 @@ impl<'a> Config<'a> {
         let is_on = |value: &str| value == "1" || value.eq_ignore_ascii_case("true");
         let name =
             variables.iter().find(|it| self.reader.workspace.variable(it).is_some_and(is_on))?;
-        let reason = format!("{name} is set, which turns such files off");
-        Some(Refusal::new(Cause::Disabled, reason).about(*name))
+        Some(Refusal::by_variable(name, "such files"))
     }
 }

@@ -147,7 +147,7 @@ impl Config<'_> {
         let mut loads = self.reader.all_of(folder, names, level);
         if let Some(refusal) = self.switch(&[NO_CLAUDE, NO_CLAUDE_FILES]) {
             let claudes = loads.iter_mut().filter(|load| load.found_as.ends_with(NAMES[1]));
-            claudes.for_each(|load| refuse(std::slice::from_mut(load), &refusal));
+            claudes.for_each(|load| load.refuse(refusal.clone()));
         }
         loads
     }
@@ -163,7 +163,7 @@ impl Config<'_> {
         for load in
             loads.iter_mut().filter(|it| it.found_as.file_name() != first.found_as.file_name())
         {
-            refuse(std::slice::from_mut(load), &refusal);
+            load.refuse(refusal.clone());
         }
     }
 }

@@ -90,8 +90,7 @@ pub struct ExampleFile {
 impl Rule {
     /// Whether it has anything to say about the agents of `snapshot`.
     pub(crate) fn applies_to(&self, snapshot: &crate::model::Snapshot) -> bool {
-        self.agents.is_empty()
-            || snapshot.surveys.iter().any(|survey| self.agents.contains(&survey.agent))
+        self.agents.is_empty() || self.agents.iter().any(|&agent| snapshot.survey(agent).is_some())
     }
 
     /// Reads a rule file, or returns the line and nature of its fault.
