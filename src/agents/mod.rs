@@ -20,6 +20,7 @@ mod rule_files;
 mod sent;
 mod settings;
 mod skill_files;
+mod skill_search;
 mod skills;
 mod surveys;
 

@@ -34,18 +34,18 @@ pub struct Catalogue {
 
 impl Catalogue {
     pub(crate) fn read(workspace: &Workspace, flags: &CheckFlags) -> Self {
-        let mut book = Self::default();
+        let mut catalogue = Self::default();
         let usual = trust::config_folder(workspace).map(|folder| folder.join("checks"));
         for place in usual.iter().chain(&flags.named) {
             for file in rule_files(workspace, place) {
-                let Some((rule, kept)) = book.admit(workspace, &file, true) else { continue };
-                book.own.push(rule);
-                book.kept.extend((Some(place) != usual.as_ref()).then_some(kept));
+                let Some((rule, kept)) = catalogue.admit(workspace, &file, true) else { continue };
+                catalogue.own.push(rule);
+                catalogue.kept.extend((Some(place) != usual.as_ref()).then_some(kept));
             }
         }
-        book.read_repository(workspace, flags);
-        flags.kept.iter().for_each(|kept| book.restore(kept));
-        book
+        catalogue.read_repository(workspace, flags);
+        flags.kept.iter().for_each(|kept| catalogue.restore(kept));
+        catalogue
     }
 
     /// Adds a rule of an earlier command, unless today's text of it is here.

@@ -1,4 +1,4 @@
-//! The four questions that whyrule asks about files, wherever those are kept.
+//! The questions that whyrule asks about files, wherever those are kept.
 
 use std::ffi::OsString;
 use std::io;

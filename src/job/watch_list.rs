@@ -1,5 +1,5 @@
-//! What the hook keeps for each project beside the store, because reading it is far quicker than opening
-//! SQLite. Without it the hook is slower and no less right, so nothing here fails.
+//! What is kept for each project beside the store, because reading it is far quicker than opening
+//! SQLite. Without it a run is slower and no less right, so nothing here fails.
 
 use std::fs;
 use std::io::Write;

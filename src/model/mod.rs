@@ -27,6 +27,7 @@ macro_rules! spelt_enum {
 }
 
 mod audit;
+mod check_flags;
 mod claim;
 mod comparison;
 mod delivery;
@@ -46,6 +47,7 @@ mod source;
 mod value;
 
 pub use audit::*;
+pub use check_flags::*;
 pub use claim::*;
 pub use comparison::*;
 pub use delivery::*;

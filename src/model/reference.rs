@@ -375,7 +375,7 @@ pub struct Lookup {
     pub need: Need,
     pub name: String,
     pub defined: bool,
-    /// Why it may work although it was not.
+    /// Why it may work although it is not defined.
     pub doubt: Option<Doubt>,
     /// The manifest that defines it, or should.
     pub manifest: Option<PathBuf>,

@@ -11,13 +11,6 @@ pub struct Scope {
     pub patterns: Vec<Pattern>,
 }
 
-impl Glob {
-    /// Whether it can match a folder, or else a file.
-    pub fn applies_to(&self, is_folder: bool) -> bool {
-        if is_folder { !self.files_only } else { !self.folders_only }
-    }
-}
-
 impl Scope {
     /// Whether a list of patterns, as they are written, takes in every file.
     pub fn is_everything<'a>(mut written: impl Iterator<Item = &'a str> + Clone) -> bool {
@@ -63,6 +56,13 @@ pub struct Glob {
     pub folders_only: bool,
     /// Whether only a file can match, so that no folder takes anything along.
     pub files_only: bool,
+}
+
+impl Glob {
+    /// Whether it can match a folder, or else a file.
+    pub fn applies_to(&self, is_folder: bool) -> bool {
+        if is_folder { !self.files_only } else { !self.folders_only }
+    }
 }
 
 /// What one pattern matches in the project.

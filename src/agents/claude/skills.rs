@@ -48,8 +48,9 @@ use super::settings::{DENY, switch};
 use super::skill_listing;
 use crate::agents::homes::names_folder;
 use crate::agents::settings::{Node, strongest};
-use crate::agents::skill_files::Base::{Managed, Own, Plugin, Project};
-use crate::agents::skill_files::{self, Bases, Fault, Root, Shape, refuse_if};
+use crate::agents::skill_files::{self, Bases, Fault, refuse_if};
+use crate::agents::skill_search::Base::{Managed, Own, Plugin, Project};
+use crate::agents::skill_search::{Root, Shape};
 use crate::model::SkillKind::{self, Command, Subagent};
 use crate::model::{
     Cause, Encoding, Fate, FrontmatterState, Level, ListingLimit, Load, Refusal, Role, Scope,

@@ -8,8 +8,9 @@ use serde_yaml::Value;
 use super::session::Session;
 use crate::agents::reader::Reader;
 use crate::agents::settings::{Node, Settings, Syntax, strings};
-use crate::agents::skill_files::Base::{Home, Own, Project};
-use crate::agents::skill_files::{self, Bases, Fault, Root, SKILL_FILE, Shape, lacks, refuse_if};
+use crate::agents::skill_files::{self, Bases, Fault, lacks, refuse_if};
+use crate::agents::skill_search::Base::{Home, Own, Project};
+use crate::agents::skill_search::{Root, SKILL_FILE, Shape};
 use crate::model::SkillKind::{self, Command};
 use crate::model::{Cause, Layer, ListingLimit, Load, Refusal, Skill, Source};
 

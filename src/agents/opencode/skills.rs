@@ -8,8 +8,9 @@ use serde_yaml::Value;
 use super::config::{Config, NO_CLAUDE};
 use crate::agents::reader::Reader;
 use crate::agents::settings::{Node, strings, strongest};
-use crate::agents::skill_files::Base::{Home, Own, Project};
-use crate::agents::skill_files::{self, Bases, Fault, Root, Shape, lacks, refuse_if};
+use crate::agents::skill_files::{self, Bases, Fault, lacks, refuse_if};
+use crate::agents::skill_search::Base::{Home, Own, Project};
+use crate::agents::skill_search::{Root, Shape};
 use crate::model::{Cause, Load, Refusal, Skill, SkillKind, Source};
 
 const NO_OTHERS: &str = "OPENCODE_DISABLE_EXTERNAL_SKILLS";

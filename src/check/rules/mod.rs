@@ -1,4 +1,4 @@
-//! The rules, and the runner that turns their rows into findings. Each rule is one file in `rules/`.
+//! The rules, and the runner that turns their rows into findings. Each rule is one file in `builtin/`.
 
 mod custom;
 mod needs;

@@ -34,7 +34,7 @@ pub struct Rule {
     /// How its findings are passed on.
     #[serde(skip)]
     pub(crate) tags: Vec<Tag>,
-    /// The rule whose finding makes one of this rule's, on the same lines, needless.
+    /// The rules whose finding makes one of this rule's, on the same lines, needless.
     #[serde(skip)]
     pub(crate) unless: Option<String>,
     /// The query.
