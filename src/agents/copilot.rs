@@ -120,7 +120,7 @@ pub fn near_misses(reader: Reader) -> Vec<Load> {
         reader
             .in_wrong_folders(&WRONG_FOLDERS, |way| rule_path(&Path::new(RULES.folder).join(way))),
     );
-    let below = start.strip_prefix(workspace.root()).unwrap_or(start);
+    let below = start.trim_prefix(workspace.root());
     let mixed = MIXED_FOLDERS
         .iter()
         .filter_map(|it| workspace.inventory().folder(&with_slashes(&below.join(it))));

@@ -67,7 +67,7 @@ pub fn survey(reader: Reader) -> Survey {
     for folder in reader.other_folders(&["AGENTS.md", RULES.folder]) {
         // What the patterns of a nested rules folder are relative to is not documented.
         let mut loads = reader.all_of(&folder.path, &["AGENTS.md"], Level::Nested);
-        loads.extend(folder.entry(".cursor").map_or(Vec::new(), |_| rules(reader, &folder.path)));
+        loads.extend(folder.entry(".cursor").map_or_default(|_| rules(reader, &folder.path)));
         if !folder.path.starts_with(start) {
             refuse(&mut loads, &reader.outside_start());
         }

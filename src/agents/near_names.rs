@@ -18,7 +18,7 @@ impl<'a> Reader<'a> {
         let (inventory, root) = (self.workspace.inventory(), self.workspace.root());
         let tops = [self.start].into_iter().chain((root != self.start).then_some(root));
         tops.filter_map(move |top| {
-            let relative = with_slashes(&top.strip_prefix(root).unwrap_or(top).join(within));
+            let relative = with_slashes(&top.trim_prefix(root).join(within));
             Some((top, inventory.folder(relative.trim_end_matches('/'))?))
         })
     }
@@ -53,7 +53,7 @@ impl<'a> Reader<'a> {
                 });
                 for base in named.map(|entry| folder.path.join(&entry.name)) {
                     for path in files_under(self.workspace, &base, |_| false) {
-                        let meant = top.join(right(path.strip_prefix(&base).unwrap_or(&path)));
+                        let meant = top.join(right(path.trim_prefix(&base)));
                         if is_document(&path.to_string_lossy()) && !meant.starts_with(&base) {
                             loads.extend(self.misnamed(path, &meant, Level::of(top, self.start)));
                         }

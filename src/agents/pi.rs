@@ -44,7 +44,7 @@ pub fn survey(reader: Reader) -> Survey {
 /// The user's file, then one for each folder from the top of the file system down.
 pub fn launch(reader: Reader) -> Vec<Load> {
     let personal = reader.home();
-    let mut loads = personal.map_or(Vec::new(), |folder| first_in(reader, &folder, Level::User));
+    let mut loads = personal.map_or_default(|folder| first_in(reader, &folder, Level::User));
     let (global, checkout) = (loads.len(), Checkout::around(reader.workspace, reader.start));
     let mut twin = None;
     // From the start folder up, because of a file with two names the lower one counts.

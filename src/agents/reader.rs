@@ -191,7 +191,7 @@ impl<'a> Reader<'a> {
     /// Whether the project has one of `names` where people work, or one of `paths` at its top.
     pub fn has_own_files(&self, names: &[&str], paths: impl IntoIterator<Item = &'a str>) -> bool {
         let (inventory, root) = (self.workspace.inventory(), self.workspace.root());
-        let below = with_slashes(self.start.strip_prefix(root).unwrap_or(self.start));
+        let below = with_slashes(self.start.trim_prefix(root));
         let has = |path: &str| inventory.entry(path).is_some();
         let holds_one =
             |folder: &Folder| holds_any(folder, names) && is_workplace(&folder.relative);

@@ -77,7 +77,7 @@ impl Search<'_> {
                 && stem(&entry.name.to_string_lossy()) == stem(&right.to_string_lossy());
             let wrong = parent.join(&entry.name);
             for mut load in if is_slip { self.under(&wrong) } else { Vec::new() } {
-                let right = self.top.join(load.path.strip_prefix(&wrong).unwrap_or(&load.path));
+                let right = self.top.join(load.path.trim_prefix(&wrong));
                 let fault = format!("looks in {}/", self.reader.workspace.name(&self.top));
                 if load.refusal().is_none() {
                     load.fate = Fate::Never(self.misplaced(&fault, &right));
@@ -160,9 +160,7 @@ impl Search<'_> {
                 let right =
                     top.join(own.to_string_lossy().trim_start_matches('.')).join(SKILL_FILE);
                 let is_hidden = || {
-                    with_slashes(folder.strip_prefix(top).unwrap_or(folder))
-                        .split('/')
-                        .any(|it| it.starts_with('.'))
+                    with_slashes(folder.trim_prefix(top)).split('/').any(|it| it.starts_with('.'))
                 };
                 let is_slip = matches!(stem, "skill" | "skills")
                     && matches!(found, "md" | "mdx" | "markdown");

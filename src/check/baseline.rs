@@ -86,7 +86,7 @@ pub fn parse(text: &str) -> Result<Vec<Known>, String> {
 
 /// What a finding is about, without the line that it is on.
 pub(crate) fn fingerprint(finding: &Finding, root: &Path) -> String {
-    let path = with_slashes(finding.path.strip_prefix(root).unwrap_or(&finding.path));
+    let path = with_slashes(finding.path.trim_prefix(root));
     let about = finding.subject.as_deref().or(finding.snippet.as_deref()).unwrap_or_default();
     let key = [finding.rule.as_str(), &path, &squeeze(about)].join("\0");
     format!("{:016x}", xxhash_rust::xxh3::xxh3_64(key.as_bytes()))

@@ -116,7 +116,7 @@ impl Deliverer<'_> {
 
     /// `path` from where the agent stands.
     pub(super) fn name(&self, path: &Path) -> String {
-        let name = path.strip_prefix(self.start).unwrap_or(path).to_string_lossy();
+        let name = path.trim_prefix(self.start).to_string_lossy();
         shorten(&escape(&redact(&name)), LONGEST_LABEL)
     }
 

@@ -117,7 +117,7 @@ impl<'a> Deliverer<'a> {
             rules.map(|rule| Candidate { applies_unasked: false, ..rule })
         };
         let own = self.claude.rules_of(folder);
-        let mut found = own.map_or(Vec::new(), |rules| listed(&rules, &[RuleFormat::CLAUDE]));
+        let mut found = own.map_or_default(|rules| listed(&rules, &[RuleFormat::CLAUDE]));
         if level == Level::Ancestor {
             return found;
         }

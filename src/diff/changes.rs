@@ -188,7 +188,7 @@ fn shifted(old: &Copy, new: &Copy, by: &Comparison) -> Option<(Effect, String)> 
         Ordering::Greater => Effect::Widened,
     };
     let counts = Some(shift.words()).filter(|words| !words.is_empty());
-    let counts = counts.map_or_else(String::new, |words| format!(" ({words})"));
+    let counts = counts.map_or_default(|words| format!(" ({words})"));
     let (then, now) = (&old.reach().words, &new.reach().words);
     Some((effect, format!("arrived {then}; now arrives {now}{counts}")))
 }

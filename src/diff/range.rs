@@ -25,7 +25,7 @@ pub fn commits(
     let (mut base, mut head, mut is_forked) = (base, head, base.is_none());
     if let Some((from, to)) = base.and_then(|range| range.split_once("..")) {
         is_forked = to.starts_with('.');
-        let to = Some(to.strip_prefix('.').unwrap_or(to)).filter(|to| !to.is_empty());
+        let to = Some(to.trim_prefix('.')).filter(|to| !to.is_empty());
         if to.is_some() && head.is_some() {
             return Err(Error::Usage("give a range or two revisions, not both".into()));
         }

@@ -33,10 +33,10 @@ impl Cache {
     /// What [`Self::to_bytes`] gave; empty if that is damaged or from another version.
     pub fn from_bytes(saved: Vec<u8>) -> Self {
         let records: Option<Vec<(u128, &[u8])>> = decode(&saved);
-        let places = records.into_iter().flatten().map(|(key, value)| {
-            let start = value.as_ptr().addr() - saved.as_ptr().addr();
-            (key, start..start + value.len())
-        });
+        let places = records
+            .into_iter()
+            .flatten()
+            .filter_map(|(key, value)| Some((key, saved.subslice_range(value)?.into())));
         Self { places: places.collect(), saved, used: Mutex::default() }
     }
 

@@ -55,7 +55,7 @@ impl Range {
 /// The path of a local file's URI.
 pub fn path_of(uri: &str) -> Option<PathBuf> {
     let rest = uri.strip_prefix("file://")?;
-    let path = rest.strip_prefix("localhost").unwrap_or(rest).strip_prefix('/')?;
+    let path = rest.trim_prefix("localhost").strip_prefix('/')?;
     let path = percent_encoding::percent_decode_str(path).decode_utf8().ok()?;
     Some(path_clean::clean(format!("{}{path}", if cfg!(windows) { "" } else { "/" })))
 }

@@ -392,7 +392,7 @@ impl Lookup {
     /// What was found, in words. Manifests are named from the project's `root`.
     pub fn detail(&self, root: &Path) -> String {
         let Self { need, name, .. } = self;
-        let manifest = self.manifest.as_ref().map(|path| path.strip_prefix(root).unwrap_or(path));
+        let manifest = self.manifest.as_ref().map(|path| path.trim_prefix(root));
         let (has_file, file) = (manifest.is_some(), manifest.unwrap_or(root).display());
         let Some(doubt) = self.doubt else {
             return match (self.defined, need) {

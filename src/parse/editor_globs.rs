@@ -23,7 +23,7 @@ pub fn patterns(field: &Field, source: &Source, dialect: Dialect) -> Vec<Pattern
         strings => strings.iter().flat_map(|string| string.lines()).collect(),
     };
     let items = values.into_iter().map(str::trim).flat_map(|value| {
-        let value = value.strip_prefix("- ").unwrap_or(value);
+        let value = value.trim_prefix("- ");
         split_outside_braces(value.strip_circumfix('[', ']').unwrap_or(value))
     });
     let written = items
@@ -31,7 +31,7 @@ pub fn patterns(field: &Field, source: &Source, dialect: Dialect) -> Vec<Pattern
         .filter(|item| !matches!(*item, "" | "null" | "~") && !item.starts_with('#'));
     let mut budget = BRACE_BUDGET;
     let pattern = |written: &str| {
-        let plain = written.strip_prefix("./").unwrap_or(written);
+        let plain = written.trim_prefix("./");
         let mut readings = vec![plain.to_owned()];
         readings.extend(plain.contains('[').then(|| plain.replace('[', "[[]")));
         readings.extend(plain.contains('(').then(|| groups_as_braces(plain)));
@@ -54,7 +54,7 @@ pub fn copilot_cli_patterns(field: &Field, source: &Source) -> Vec<Pattern> {
     let mut budget = BRACE_BUDGET;
     let written = field.strings.iter().flat_map(|string| split_outside_braces(string));
     let pattern = |written: &str| {
-        let plain = written.strip_prefix("./").unwrap_or(written);
+        let plain = written.trim_prefix("./");
         let mut choices = expand_braces(plain, &mut budget).unwrap_or(vec!["**".into()]);
         choices.retain(|choice| !choice.starts_with('/') && !choice.ends_with('/'));
         if plain.starts_with('!') {

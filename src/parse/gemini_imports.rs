@@ -15,7 +15,7 @@ pub struct Scan {
 impl Scan {
     pub fn of(text: &str) -> Self {
         let mut starts = memchr::memchr_iter(b'@', text.as_bytes()).peekable();
-        let shielded = starts.peek().map_or(Vec::new(), |_| between_backticks(text));
+        let shielded = starts.peek().map_or_default(|_| between_backticks(text));
         let mut scan = Self { imports: Vec::new(), shielded };
         for at in starts {
             let is_import = (at == 0 || text[..at].ends_with(SPACES))

@@ -28,7 +28,7 @@ pub fn paths_patterns(field: &Field, source: &Source) -> Vec<Pattern> {
             flaw = flaw.or(written.starts_with("./").then_some(PatternFlaw::DotSlash));
             let mut globs = Vec::new();
             for choice in expanded.unwrap_or_else(|| vec![written.to_owned()]) {
-                let choice = choice.strip_suffix("/**").unwrap_or(&choice);
+                let choice = choice.trim_suffix("/**");
                 is_unscoped &= matches!(choice, "" | "**");
                 match gitignore_glob(choice) {
                     Ok(glob) => globs.extend(glob),
@@ -103,7 +103,7 @@ pub fn gitignore_glob(line: &str) -> Result<Option<Glob>, PatternFlaw> {
     let mut text = String::from(if line.contains('/') { "" } else { "**/" });
     let line =
         line.strip_suffix("/**").filter(|rest| folders_only && !rest.is_empty()).unwrap_or(line);
-    let line = line.strip_prefix('/').unwrap_or(line).to_lowercase();
+    let line = line.trim_prefix('/').to_lowercase();
     let mut rest = line.as_str();
     while let Some(character) = rest.chars().next() {
         rest = &rest[character.len_utf8()..];
@@ -193,8 +193,7 @@ impl Exclude {
     pub fn new(pattern: &str) -> Self {
         let (negated, pattern) =
             pattern.strip_prefix('!').map_or((false, pattern), |rest| (true, rest));
-        let pattern =
-            pattern.strip_prefix("./").unwrap_or(pattern).replace('\\', "/").replace("//", "/");
+        let pattern = pattern.trim_prefix("./").replace('\\', "/").replace("//", "/");
         // Only `^` negates a class here, and `x/**` takes in `x` itself.
         let pattern = groups_as_braces(&pattern).replace("[!", "[/!");
         let forms = [Some(pattern.as_str()), pattern.strip_suffix("/**")].into_iter().flatten();
@@ -215,7 +214,7 @@ pub fn groups_as_braces(pattern: &str) -> String {
         rest.split_once('(').and_then(|(before, rest)| Some((before, rest.split_once(')')?)))
     {
         let empty_choice = if before.ends_with(['?', '*']) { "," } else { "" };
-        let before = before.strip_suffix(['@', '+', '?', '*']).unwrap_or(before);
+        let before = before.trim_suffix(['@', '+', '?', '*']);
         rewritten.extend([before, "{", empty_choice, &choices.replace('|', ","), "}"]);
         rest = after;
     }

@@ -23,7 +23,7 @@ pub fn with_plain_line_ends(text: &str) -> Cow<'_, str> {
 
 /// Where the text starts once a byte-order mark is passed.
 pub fn after_bom(text: &str) -> usize {
-    text.len() - text.strip_prefix('\u{FEFF}').unwrap_or(text).len()
+    text.len() - text.trim_prefix('\u{FEFF}').len()
 }
 
 /// The complete `<!-- … -->` comments in `text`.

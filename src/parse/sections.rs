@@ -5,7 +5,7 @@ pub fn sections(data: &'static str) -> impl Iterator<Item = (&'static str, &'sta
     let mut section = "";
     let lines = data.lines().filter(|line| !line.is_empty() && !line.starts_with('#'));
     lines.filter_map(move |line| {
-        let header = line.strip_prefix('[').and_then(|line| line.strip_suffix(']'));
+        let header = line.strip_circumfix('[', ']');
         section = header.unwrap_or(section);
         header.is_none().then_some((section, line))
     })

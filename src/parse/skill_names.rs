@@ -69,7 +69,7 @@ fn kind_of(word: &str) -> Option<SkillLinkKind> {
 }
 
 fn is_name(inline: &Inline) -> bool {
-    let name = inline.text.strip_prefix(['/', '$', '@']).unwrap_or(&inline.text);
+    let name = inline.text.trim_prefix(['/', '$', '@']);
     !inline.is_link
         && name.starts_with(|first: char| first.is_ascii_alphabetic())
         && name.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"-_:".contains(&byte))

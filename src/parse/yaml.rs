@@ -83,7 +83,7 @@ pub fn unquoted_value(text: &str) -> Option<(u32, &str)> {
 }
 
 fn repaired_line(line: &str) -> String {
-    let line = line.strip_suffix('\r').unwrap_or(line);
+    let line = line.trim_suffix('\r');
     let unindented = line.trim_start_matches('\t');
     if unindented.len() < line.len() {
         return "  ".repeat(line.len() - unindented.len()) + unindented;

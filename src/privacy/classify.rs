@@ -145,7 +145,7 @@ pub fn holds_credentials(root: &Path, path: &Path) -> bool {
     const DATA: &str = "json yaml yml toml ini cfg conf txt csv xml properties";
     const TEMPLATES: &str = "md mdc example sample template dist";
 
-    let path = path.strip_prefix(root).unwrap_or(path).to_string_lossy().to_lowercase();
+    let path = path.trim_prefix(root).to_string_lossy().to_lowercase();
     let mut parts = path.rsplit(std::path::is_separator);
     let name = parts.clone().next().unwrap_or_default();
     let bare = name.trim_start_matches('.');

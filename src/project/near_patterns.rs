@@ -29,9 +29,8 @@ pub fn suggest(workspace: &Workspace, base: &Path, pattern: &Pattern) -> Option<
 fn counted(workspace: &Workspace, base: &Path, patterns: Vec<String>) -> Vec<(String, usize)> {
     let patterns = patterns.into_iter().map(|written| {
         let choices = expand_braces(&written, &mut { BRACE_BUDGET / 10 }).unwrap_or_default();
-        let globs = choices.iter().filter_map(|choice| {
-            gitignore_glob(choice.strip_suffix("/**").unwrap_or(choice)).ok()?
-        });
+        let globs =
+            choices.iter().filter_map(|choice| gitignore_glob(choice.trim_suffix("/**")).ok()?);
         Pattern { globs: globs.collect(), written, line: 0, flaw: None }
     });
     let scope = Scope { base: base.to_owned(), patterns: patterns.collect() };

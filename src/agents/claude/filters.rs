@@ -66,12 +66,12 @@ impl Filters {
 
 /// The folder that `(pattern)` is relative to, and its glob.
 fn deny_pattern(places: &Places, bracketed: &str, layer: Layer) -> Option<(PathBuf, Glob)> {
-    let pattern = bracketed.strip_prefix('(')?.strip_suffix(')')?.trim_end();
+    let pattern = bracketed.strip_circumfix('(', ')')?.trim_end();
     let (base, pattern) = match pattern.as_bytes() {
         [b'/', b'/', ..] => (places.reader.start.ancestors().last()?, &pattern[1..]),
         [b'~', b'/', ..] => (places.reader.workspace.home()?, &pattern[1..]),
         [b'/', ..] if layer == Layer::User => (places.config.as_deref()?, pattern),
-        _ => (places.reader.start, pattern.strip_prefix("./").unwrap_or(pattern)),
+        _ => (places.reader.start, pattern.trim_prefix("./")),
     };
     let pattern = pattern.strip_suffix("/**").filter(|rest| !rest.is_empty()).unwrap_or(pattern);
     Some((base.to_owned(), gitignore_glob(pattern).ok()??))

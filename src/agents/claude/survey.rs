@@ -80,7 +80,7 @@ impl Session<'_> {
             AgentsMd::AsFallback if !loads.is_empty() => self
                 .nested_down_to(folder, &mut Round::default())
                 .pop()
-                .map_or(Vec::new(), |(_, own)| own),
+                .map_or_default(|(_, own)| own),
             _ => loads.clone(),
         };
         loads.extend(self.nested_agents_files(folder, &own, launch, &mut round));

@@ -257,7 +257,7 @@ fn fit(loads: &mut [Load], layers: &[Rc<Settings>]) {
         let Some(skill) = skill.as_deref_mut().filter(|skill| skill.is_for_model()) else {
             continue;
         };
-        let file = with_slashes(found_as.strip_prefix(&skill.root).unwrap_or(found_as));
+        let file = with_slashes(found_as.trim_prefix(&skill.root));
         let text = match skill.description.chars().count() {
             _ if !describes => String::new(),
             ..=LONGEST_DESCRIPTION => skill.description.clone(),

@@ -103,7 +103,7 @@ impl<'a> Session<'a> {
             let line = source.text[field.span.clone()].lines().next().unwrap_or_default().trim();
             field.strings.push(line.trim_matches(['"', '\'']).into());
         }
-        let patterns = field.map_or(Vec::new(), |field| copilot_cli_patterns(&field, &source));
+        let patterns = field.map_or_default(|field| copilot_cli_patterns(&field, &source));
         let is_always = match &patterns[..] {
             [one] => Scope::is_everything(std::iter::once(&*one.written)),
             several => several.is_empty(),

@@ -79,9 +79,7 @@ impl Session<'_> {
             return Some(BINARY_NOTE);
         }
         let (mut size, mut is_shortened) = (0, text.split('\n').nth(MOST_LINES).is_some());
-        for line in
-            text.split('\n').take(MOST_LINES).map(|line| line.strip_suffix('\r').unwrap_or(line))
-        {
+        for line in text.split('\n').take(MOST_LINES).map(|line| line.trim_suffix('\r')) {
             let end = utf16_offset(line, LONGEST_LINE);
             is_shortened |= end.is_some();
             size += end.map_or(line.len(), |end| end + LINE_NOTE) + 1;
