@@ -20,7 +20,7 @@ fn is_quoted(text: &str, offset: usize) -> bool {
             && near.get(at + 1).is_some_and(u8::is_ascii_alphabetic)
             && !near[at..].contains(&b'`')
     });
-    opens && after.iter().take(LONGEST_QUOTE).any(|&byte| byte == b'"')
+    opens && after.iter().take(4 * LONGEST_QUOTE).any(|&byte| byte == b'"')
 }
 
 impl Finder<'_> {

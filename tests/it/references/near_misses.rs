@@ -66,6 +66,13 @@ fn what_is_meant_is_left_alone_and_its_twin_is_not() {
             "Run `./scripts/trace.sh` in `../web/`.",
             "Run `./scripts/trace.sh`.",
         ),
+        (
+            "ENFORCE002",
+            "a.md",
+            "CLAUDE.md",
+            "- Never commit: logs, build output",
+            "- Never commit.",
+        ),
     ] {
         let sandbox = Sandbox::with(&[(fixed, "Indent with tabs.\n")]);
         for (text, findings) in [(meant, 0), (lost, 1)] {
@@ -100,4 +107,16 @@ fn a_project_that_agents_are_tested_on_is_not_judged() {
         let sandbox = Sandbox::with(&[(file, "Mail is in `src/mail.ts`.\n")]);
         assert_eq!(sandbox.findings("ENFORCE004").len(), findings, "{file}");
     }
+}
+
+#[test]
+fn a_product_stays_when_an_adapter_for_it_leaves() {
+    let package = r#"{"dependencies": {"@keyv/postgres": "^2.0.0", "moment": "^2.0.0"}}"#;
+    let memory = "Keep tokens with Postgres.\nFormat dates with Moment.\n";
+    let sandbox = Sandbox::committed(&[("CLAUDE.md", memory), ("package.json", package)]);
+    sandbox.commit("Trim", &[("package.json", "{}")]);
+    let [found] = &sandbox.findings("CONFLICT008")[..] else {
+        panic!("{:?}", sandbox.briefly(&[]))
+    };
+    assert_eq!(found["subject"], "Moment");
 }

@@ -18,8 +18,9 @@
 WITH bans AS (
     SELECT *, substr(subject, 1, 4) AS tool, substr(subject, 6, length(subject) - 6) AS call
     FROM cues WHERE kind IN ('ban', 'gate') AND agent = 'claude' AND arrival <> 'never' AND aside IS NULL
-      -- In "`.env`: never commit", the ban is on what comes before it.
-      AND NOT (label IN ('committing', 'pushing') AND ltrim(text, '|* ') GLOB '`*' AND ltrim(text, '|* ') NOT GLOB '`git *')
+      -- In "`.env`: never commit" and "Never commit: logs", the ban is on what stands beside it.
+      AND NOT (label IN ('committing', 'pushing')
+               AND (ltrim(text, '|* ') GLOB '`*' AND ltrim(text, '|* ') NOT GLOB '`git *' OR replace(text, '*', '') LIKE '%commit:%'))
 ), rules AS MATERIALIZED (
     SELECT substr(value, 1, 4) AS tool,
            -- What the rule matches as a GLOB, erring on the wide side.

@@ -39,7 +39,9 @@ impl Versions<'_> {
                 letters.contains(&wanted)
                     && declared(Topic::Library, split(path).1, &text).iter().any(|library| {
                         let key = library.written.split(' ').next().unwrap_or_default();
-                        library.subject == wanted || subject(split(key).1) == wanted
+                        // `@keyv/postgres` is an adapter for Postgres, which may stay without it.
+                        library.subject == wanted
+                            || !key.starts_with('@') && subject(split(key).1) == wanted
                     })
             };
             let path = &near.iter().find(|manifest| has(age, &manifest.path))?.path;
