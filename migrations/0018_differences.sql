@@ -2,6 +2,8 @@
 
 DELETE FROM comparison;
 DELETE FROM sketch;
+-- Sketches are made again from the stored claims, and no code reads this kind any more.
+DELETE FROM claim WHERE kind = 'name';
 CREATE INDEX sketch_by_name ON sketch (name) WHERE name IS NOT NULL;
 ALTER TABLE variant ADD COLUMN difference TEXT;
 DROP VIEW drift;
