@@ -130,23 +130,42 @@ fn each_configuration_in_the_manual_is_accepted() {
     }
 }
 
+/// Each link on `page` into the project, as its file and the anchor after it.
+fn links(page: &Path) -> Vec<(PathBuf, String)> {
+    let text = fs::read_to_string(page).unwrap();
+    let link = |event| match event {
+        Event::Start(Tag::Link { dest_url, .. } | Tag::Image { dest_url, .. }) => {
+            let (file, anchor) = dest_url.split_once('#').unwrap_or((&dest_url, ""));
+            let target = if file.is_empty() { page.into() } else { page.with_file_name(file) };
+            (!file.contains("://")).then(|| (path_clean::clean(target), anchor.to_owned()))
+        }
+        _ => None,
+    };
+    Parser::new_ext(&text, pulldown_cmark::Options::ENABLE_TABLES).filter_map(link).collect()
+}
+
+fn has_heading(page: &Path, anchor: &str) -> bool {
+    let is_kept = |character: char| character.is_alphanumeric() || "-_".contains(character);
+    let anchor_of = |heading: &str| {
+        let words = heading.trim_start_matches('#').trim().to_lowercase().replace(' ', "-");
+        words.replace(|character| !is_kept(character), "")
+    };
+    let text = fs::read_to_string(page).unwrap();
+    text.lines().any(|line| line.starts_with('#') && anchor_of(line) == anchor)
+}
+
 #[test]
-fn each_link_in_the_manual_leads_somewhere() {
+fn each_link_in_the_manual_leads_somewhere_and_each_page_has_one() {
+    let mut unlinked = pages();
+    unlinked.retain(|page| *page != in_project("README.md"));
     for page in pages() {
-        for event in Parser::new_ext(
-            &fs::read_to_string(&page).unwrap(),
-            pulldown_cmark::Options::ENABLE_TABLES,
-        ) {
-            if let Event::Start(Tag::Link { dest_url, .. } | Tag::Image { dest_url, .. }) = event {
-                let target = page.parent().unwrap().join(dest_url.split('#').next().unwrap());
-                assert!(
-                    dest_url.contains("://") || target.exists(),
-                    "{}: {dest_url}",
-                    page.display()
-                );
-            }
+        for (target, anchor) in links(&page) {
+            let is_there = target.exists() && (anchor.is_empty() || has_heading(&target, &anchor));
+            assert!(is_there, "{}: {}#{anchor}", page.display(), target.display());
+            unlinked.retain(|other| *other != target || *other == page);
         }
     }
+    assert_eq!(unlinked, [] as [PathBuf; 0]);
 }
 
 /// The indented lines under the paragraph of `command`'s help that starts with `title`.
