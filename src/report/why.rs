@@ -214,6 +214,8 @@ fn verdict(found: &Match, files: &str) -> String {
         _ => format!("Arrives on demand{whom}"),
     };
     let arrives = when.clone() + &only_if(!reason.is_empty(), format!(" ({reason})"));
+    let others = found.agents.iter().filter(|one| one.arrival != found.arrival);
+    let others = Vec::from_iter(others.map(|one| one.agent.title())).join(" or ");
     match found.verdict {
         Verdict::Never => format!("Never arrives{whom}: {reason}."),
         Verdict::NotForFile => format!("Does not arrive with {files}{whom}: {reason}."),
@@ -223,13 +225,12 @@ fn verdict(found: &Match, files: &str) -> String {
             let fault = found.fault().map_or("", |fault| fault.message.trim_end_matches('.'));
             format!("{arrives}, but {fault}.")
         }
+        Verdict::NotGuaranteed if is_disputed(found) => {
+            format!("{arrives}, but not in {others}, and is not guaranteed.")
+        }
         Verdict::NotGuaranteed => format!("{arrives}, but is not guaranteed."),
         Verdict::OnDemand => format!("{when}: {reason}."),
-        Verdict::Clear if is_disputed(found) => {
-            let others = found.agents.iter().filter(|one| one.arrival != found.arrival);
-            let others: Vec<_> = others.map(|one| one.agent.title()).collect();
-            format!("{arrives}, but not in {}.", others.join(" or "))
-        }
+        Verdict::Clear if is_disputed(found) => format!("{arrives}, but not in {others}."),
         Verdict::Clear => format!("{arrives}, and no check finds fault with it."),
     }
 }

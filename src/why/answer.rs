@@ -65,7 +65,9 @@ pub fn why(job: &Job, text: &str, view: &View, options: &WhyOptions) -> Result<A
         best.audit = crate::audit::standing(job, &best.repo, &best.path, best.line);
     }
     // No command mends a past commit.
-    if job.environment.revision.is_none() {
+    if job.environment.revision.is_some() {
+        answer.next = None;
+    } else if answer.next.is_none() {
         answer.next = next::step(job, &site, text, view, &answer);
     }
     if job.audience_of(view) == Audience::Public {

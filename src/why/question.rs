@@ -107,7 +107,10 @@ impl Question<'_> {
                         Vec::new()
                     };
                     let found = Match::new(&findings[&copy.repo], copy, group, &hit);
-                    matches.push(Match { agents: arrivals, triggers, skill, gaps, score, ..found });
+                    let mut found =
+                        Match { agents: arrivals, triggers, skill, gaps, score, ..found };
+                    found.judge();
+                    matches.push(found);
                 }
             }
             Ok(Answer { matches, reads, searched_all: root.is_none(), ..Answer::default() })

@@ -5,7 +5,7 @@ use std::path::Path;
 
 use rustc_hash::FxHashSet;
 
-use super::result::Answer;
+use super::result::{Answer, NextStep};
 use crate::history::catch_up::catch_up;
 use crate::history::events::is_code;
 use crate::history::evidence::evidence;
@@ -14,7 +14,7 @@ use crate::history::recall::{added, date_from, events_about, reason_for};
 use crate::history::symbol::{self, caveat, symbols_meant};
 use crate::history::{StoredHistory, identity};
 use crate::job::Job;
-use crate::model::{Problem, Result};
+use crate::model::Result;
 use crate::search::{self, Among};
 use crate::store::Database;
 
@@ -71,9 +71,11 @@ pub(crate) fn recall(
         && answer.best().is_none()
         && is_code(text)
     {
-        let message =
-            "its history has not been read; after `whyrule ingest`, `why` knows its functions";
-        job.note([Problem { path: root.into(), message: message.into() }]);
+        answer.next = Some(NextStep {
+            purpose: "If it names a function, read the history first, then ask again".into(),
+            command: "whyrule ingest".into(),
+            folder: root.into(),
+        });
     }
     for stored in histories.iter().filter(|_| is_name) {
         let symbols = symbols_meant(stored, text.trim())?;

@@ -172,7 +172,7 @@ impl Match {
         let findings: Vec<_> = bearing
             .map(|finding| Finding { mechanic: mechanic(finding), ..finding.clone() })
             .collect();
-        let mut found = Self {
+        Self {
             repo,
             path,
             line,
@@ -194,9 +194,7 @@ impl Match {
             sure: hit.is_sure,
             added: None,
             audit: None,
-        };
-        found.judge();
-        found
+        }
     }
 
     /// Sets the verdict from the arrival and the findings.
@@ -221,6 +219,15 @@ impl Match {
     pub(crate) fn fault(&self) -> Option<&Finding> {
         let is_fault =
             |one: &&Finding| one.severity != Severity::Note && one.verdict() == Verdict::Clear;
-        self.telling().filter(is_fault).min_by_key(|one| one.severity)
+        let own = self.telling().filter(|one| !self.is_anothers(one));
+        own.filter(is_fault).min_by_key(|one| one.severity)
+    }
+
+    /// Whether `finding` only explains why another agent does not get these lines.
+    fn is_anothers(&self, finding: &Finding) -> bool {
+        Whyrule::rule(&finding.rule).is_ok_and(|rule| {
+            let mut others = self.agents.iter().filter(|one| one.arrival > self.arrival);
+            !rule.agents.contains(&self.agent) && others.any(|one| rule.agents.contains(&one.agent))
+        })
     }
 }

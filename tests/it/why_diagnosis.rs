@@ -142,3 +142,30 @@ fn a_line_that_is_merely_near_gets_no_verdict() {
     let run = sandbox.run(&["why", "always write haiku in comments", "--json"]);
     assert!(run.code == 2 && run.json()["matches"][0]["sure"] == false);
 }
+
+#[test]
+fn a_finding_on_why_another_agent_lacks_it_is_not_the_verdict() {
+    let sandbox = Sandbox::with(&[
+        ("CLAUDE.md", "@AGENTS.md\n"),
+        ("AGENTS.md", "@style.md\n@git.md\n"),
+        (".codex/config.toml", ""),
+        ("style.md", "- Keep migrations reversible.\n"),
+        ("git.md", "- Never force-push.\n"),
+    ]);
+    let first = |words| ends(&sandbox, &[words, "--agent", "claude,codex"]).0;
+    assert_eq!(first("migrations"), "Arrives at launch in Claude Code, but not in Codex.");
+    assert_eq!(
+        first("never force-push"),
+        "Arrives at launch in Claude Code, but not in Codex, and is not guaranteed."
+    );
+}
+
+#[test]
+fn a_name_from_the_code_leads_to_ingest_until_that_has_run() {
+    let sandbox = Sandbox::committed(&[("CLAUDE.md", "- Keep migrations reversible.\n")]);
+    let run = sandbox.run(&["why", "cartTotal"]);
+    assert!(run.stdout.ends_with("  whyrule ingest\n"), "{}", run.stdout);
+    assert_eq!(run.stderr, "");
+    sandbox.ingest();
+    assert!(!sandbox.run(&["why", "cartTotal"]).stdout.contains("whyrule ingest"));
+}
