@@ -36,19 +36,15 @@ pub fn sharing(job: &Job, start: &Path) -> Result<Sharing> {
         job.environment.variable(variable).map_or(setting, str::to_owned)
     };
     let (name, email) = (chosen("GIT_AUTHOR_NAME", name), chosen("GIT_AUTHOR_EMAIL", email));
-    if name.trim().is_empty() {
+    let known: FxHashSet<_> = team::read(job, &root).into_iter().map(|event| event.id).collect();
+    let new = events.into_iter().rev().filter(|event| !known.contains(&event.id));
+    let events: Vec<_> = new.map(|event| line(event, &name)).collect();
+    if name.trim().is_empty() && !events.is_empty() {
         return Err(Error::Usage(
             "shared events carry your name; set it with `git config user.name`".into(),
         ));
     }
-    let known: FxHashSet<_> = team::read(job, &root).into_iter().map(|event| event.id).collect();
-    let new = events.into_iter().rev().filter(|event| !known.contains(&event.id));
-    Ok(Sharing {
-        path: team::file_of(&root, &name, &email),
-        events: new.map(|event| line(event, &name)).collect(),
-        root,
-        problems: Vec::new(),
-    })
+    Ok(Sharing { path: team::file_of(&root, &name, &email), events, root, problems: Vec::new() })
 }
 
 impl Sharing {

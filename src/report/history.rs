@@ -243,6 +243,9 @@ fn event(event: &StoredEvent, screen: &Screen) -> String {
 }
 
 pub fn constraints(found: &Constraints, screen: &Screen) -> String {
+    if found.constraints.is_empty() {
+        return screen.wrapped("Found no standing rule. These are rules such as \"from now on, never …\" that `whyrule ingest` finds in your conversations, in commit messages and in your team's shared events. For those in memory files, see `whyrule context`.", "");
+    }
     let one = |rule: &Constraint| {
         let status = match &rule.held_by {
             Some(holder) => {

@@ -395,3 +395,26 @@ fn a_team_file_cannot_take_the_place_of_a_commit_that_comes_later() {
         assert_eq!(sandbox.column("SELECT text FROM events"), [said]);
     }
 }
+
+#[test]
+fn sharing_needs_a_name_only_once_there_is_something_to_share() {
+    let sandbox = project();
+    sandbox.git(&["config", "user.name", ""]);
+    sandbox.ingest();
+    let run = sandbox.run(&["share", "--dry-run"]);
+    assert_eq!((run.code, run.stdout.as_str()), (0, "Nothing new to share.\n"));
+    sandbox.conversation("claude", ".");
+    sandbox.ingest();
+    assert!(sandbox.run(&["share"]).stderr.contains("git config user.name"));
+}
+
+#[test]
+fn with_no_standing_rule_constraints_says_where_they_come_from() {
+    let sandbox = project();
+    sandbox.ingest();
+    let said = sandbox.run(&["constraints"]).stdout;
+    assert!(
+        said.starts_with("Found no standing rule.") && said.contains("conversations"),
+        "{said}"
+    );
+}
