@@ -1,6 +1,6 @@
 //! What an edit adds: banned text, or a file with a name of the wrong form.
 
-use super::requirement::Case;
+use crate::parse::requirement::Case;
 use crate::text::is_among;
 
 const SOURCE: &str = "ts tsx js jsx mjs cjs mts vue svelte astro py rs go java kt swift rb php cs c h cpp cc hpp dart scala ex css scss";

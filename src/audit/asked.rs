@@ -1,19 +1,20 @@
 //! Whether the user asked for the call that broke an instruction.
 
-use super::requirement::{DEV_SERVER, Requirement};
 use crate::conversations::{Action, Call, Caller, Entry};
+use crate::parse::requirement::{DEV_SERVER, Requirement};
 use crate::text::is_among;
 use crate::text::words::words;
 
 /// A request is taken to hold for so many of the user's messages.
 const RECENT: usize = 2;
 const ASSENT: &str = "yes yep yeah y ok okay sure go proceed do lgtm approved please";
-const WAIVERS: [&str; 8] = [
+const WAIVERS: [&str; 9] = [
     "skip",
     "just commit",
     "just push",
     "without running",
     "no need to",
+    "don't worry about",
     "don't run",
     "do not run",
     "no verify",

@@ -9,7 +9,6 @@ use rustc_hash::FxHashMap;
 
 use super::asked::is_asked;
 use super::instructions::Checkable;
-use super::requirement::Requirement;
 use super::texts::{Text, Texts};
 use super::timeline::Timeline;
 use crate::agents::{self, CLAUDE_SUBAGENTS, FILES_AFTER_COMPACTION};
@@ -18,6 +17,7 @@ use crate::files::Workspace;
 use crate::job::Job;
 use crate::model::{Agent, BreakCause, Fate, SubagentMemory, Trigger};
 use crate::parse::globs::Matcher;
+use crate::parse::requirement::Requirement;
 use crate::parse::tool_calls;
 use crate::text::squeeze;
 

@@ -5,12 +5,12 @@ use std::sync::OnceLock;
 
 use globset::GlobSet;
 
-use super::requirement::{Check, Moment, Requirement};
 use super::signs::Signs;
 use super::tasks::Tasks;
 use crate::conversations::{Action, Call};
 use crate::files::{Environment, Workspace, with_slashes};
 use crate::parse::globs;
+use crate::parse::requirement::{Check, Moment, Requirement};
 use crate::project::lockfiles::LOCKFILES;
 
 /// The checks of one project. What they need besides is made when it is first needed.

@@ -1,8 +1,8 @@
 //! What one invocation does: whether it fits a banned command, and which files it edits.
 
-use super::requirement::DEV_SERVER;
 use super::tasks::task_names;
 use crate::parse::invocations::{Invocation, program};
+use crate::parse::requirement::DEV_SERVER;
 use crate::text::is_among;
 
 /// With one of these a command only tells what it is or would do.

@@ -7,11 +7,11 @@ use path_clean::PathClean;
 use rustc_hash::FxHashMap;
 
 use super::checks::{Checks, Rule};
-use super::requirement::{Form, Moment, Requirement, step_in_words, text_in_words};
 use super::{added, commands, git};
 use crate::conversations::{Action, Call, Outcome, Write, lies_in};
 use crate::files::with_slashes;
 use crate::parse::invocations::{Invocation, invocations, program};
+use crate::parse::requirement::{Form, Moment, Requirement, step_in_words, text_in_words};
 use crate::text::is_among;
 use crate::text::words::{stem, words};
 
@@ -296,13 +296,8 @@ impl<'a> Detector<'a> {
         (progress.is_due && git::moment(call) == Some(moment) && !is_of_prose).then_some(())?;
         let again = if progress.runs > progress.runs_before { " again" } else { "" };
         (progress.is_due, progress.runs_before) = (false, progress.runs);
-        // Git's own hooks may run the step, and then it shows in the output.
-        let mut printed =
-            script.output.lines().take_while(|line| git::committed_on(line).is_none());
-        let skipped = progress
-            .edited
-            .as_ref()
-            .filter(|_| !printed.any(|line| checks.signs(rule, any_of).are_in(line)));
+        let skipped =
+            progress.edited.as_ref().filter(|_| !checks.signs(rule, any_of).are_in(script.output));
         Some(skipped.map(|file| {
             format!("{} did not run{again} after the edit of {file}", step_in_words(any_of))
         }))

@@ -1,7 +1,7 @@
 //! What one invocation asks of git or GitHub, and what its output shows.
 
-use super::requirement::{ATTRIBUTION, Form, Message, Moment};
 use crate::parse::invocations::Invocation;
+use crate::parse::requirement::{ATTRIBUTION, Form, Message, Moment};
 use crate::text::is_among;
 
 pub fn moment(call: &Invocation) -> Option<Moment> {

@@ -5,15 +5,13 @@ use std::path::{Path, PathBuf};
 use rustc_hash::{FxHashMap, FxHashSet};
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::requirement::Check;
-use super::wording::{self, Stated};
 use crate::check::analysis::{Analysis, Overrides, analyse};
+use crate::check::guardable;
 use crate::files::with_slashes;
 use crate::job::{Job, Site, View};
-use crate::model::{
-    Agent, Arrival, Cause, CueKind, Document, Fate, Level, Load, Result, Role, Verdict,
-};
-use crate::privacy::Audience;
+use crate::model::{Agent, Arrival, Cause, CueKind, Document, Fate, Level, Load, Result, Verdict};
+use crate::parse::requirement::Check;
+use crate::parse::wording::{self, Stated};
 
 /// The agents whose transcripts are read, and whose calls a guard can refuse.
 pub const AGENTS: [Agent; 3] = [Agent::Claude, Agent::Codex, Agent::Gemini];
@@ -98,12 +96,8 @@ impl Instructions {
         let (mut checkable, mut unchecked, mut arriving) = (Vec::new(), 0, FxHashSet::default());
         for file in snapshot.files.iter().filter(|file| file.aside.is_none()) {
             let loads = &loads[file.path.as_path()];
-            // A skill's text holds only while it is in use, and the agent's own notes are no instructions.
-            let is_other = |(_, load): &(_, &Load)| {
-                load.is_skill() || !load.is_prose() || load.role == Role::AutoMemory
-            };
-            let Some(content) = file.content.as_ref().filter(|_| !loads.iter().any(is_other))
-            else {
+            let is_standing = loads.iter().all(|(_, load)| guardable::is_standing(load));
+            let Some(content) = file.content.as_ref().filter(|_| is_standing) else {
                 continue;
             };
             let (document, stated) = (&content.document, wording::checks(&content.document));
@@ -154,9 +148,7 @@ impl Instructions {
 
     /// Whether a clone of the project has `one`.
     pub fn is_shared(&self, one: &Checkable) -> bool {
-        let snapshot = &self.analysis.snapshot;
-        one.path.starts_with(&snapshot.root)
-            && Audience::Public.may_see(snapshot.private.get(&one.path))
+        guardable::is_shared(&self.analysis.snapshot, &one.path)
     }
 
     pub fn checks(&self) -> Vec<Check> {

@@ -1,7 +1,7 @@
 //! `audit`: whether the instructions that tool calls can break were kept, and why not.
 //!
-//! [`wording`] turns instructions into [`requirement`]s, the [`detector`] holds calls against those,
-//! and [`causes`] explains each break by the [`timeline`] of the instructions and the load models.
+//! [`crate::parse::wording`] turns instructions into requirements, the [`detector`] holds calls against
+//! those, and [`causes`] explains each break by the [`timeline`] of the instructions and the load models.
 
 mod added;
 mod asked;
@@ -12,7 +12,6 @@ pub mod detector;
 mod git;
 pub mod instructions;
 pub mod replay;
-pub mod requirement;
 pub mod result;
 mod run;
 mod signs;
@@ -21,7 +20,6 @@ mod stored;
 mod tasks;
 mod texts;
 mod timeline;
-pub mod wording;
 
 use std::path::Path;
 

@@ -2,9 +2,10 @@
 
 use std::path::Path;
 
-use super::requirement::kind_of_step;
+use super::git;
 use super::tasks::{Effects, ONLY_CHECKS, Tasks, task_names};
 use crate::parse::invocations::{invocations, program};
+use crate::parse::requirement::kind_of_step;
 use crate::text::is_among;
 
 /// Kinds of step, each with what the names of its tasks and tools contain.
@@ -96,13 +97,22 @@ impl Signs {
             || !LANGUAGES.iter().any(|it| is_among(extension, it.1))
     }
 
-    /// Whether a line that git's hooks printed shows the step.
-    pub fn are_in(&self, line: &str) -> bool {
-        let is_shown = |part: &Part| {
-            part.any_of.iter().any(|sign| line.contains(sign.as_str()))
-                || part.kind.is_some_and(|kind| line.contains(kind))
+    /// Whether git's own hooks ran the step, or may have, by the `output` of a commit or push.
+    pub fn are_in(&self, output: &str) -> bool {
+        let shows = |line: &str| {
+            self.parts.iter().any(|part| {
+                part.any_of.iter().any(|sign| line.contains(sign.as_str()))
+                    || part.kind.is_some_and(|kind| line.contains(kind))
+            })
         };
-        !line.contains('/') && self.parts.iter().any(is_shown)
+        // Git's summary names files and quotes the subject. Where errors are recorded last, the
+        // commands that a hook's task runner echoes come after it.
+        let early = output.lines().take_while(|line| git::committed_on(line).is_none());
+        let mut echoes =
+            output.lines().filter(|line| line.starts_with("$ ") || line.starts_with("> "));
+        let is_cut = output.ends_with('…');
+        early.filter(|line| !line.contains('/')).any(shows)
+            || echoes.any(|line| is_cut || shows(line))
     }
 }
 

@@ -6,10 +6,10 @@ use serde::Serialize;
 
 use super::instructions::Checkable;
 use super::stored::{Tally, tally};
-use super::wording;
 use crate::files::Workspace;
 use crate::job::Job;
 use crate::model::Enforcement;
+use crate::parse::wording;
 use crate::parse::{self, guards};
 
 /// How an instruction that tool calls can break stands.

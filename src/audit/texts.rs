@@ -6,10 +6,10 @@ use std::sync::{Arc, Mutex};
 use rustc_hash::{FxHashMap, FxHashSet};
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::requirement::Requirement;
-use super::wording;
 use crate::model::Source;
 use crate::parse;
+use crate::parse::requirement::Requirement;
+use crate::parse::wording;
 use crate::text::squeeze;
 
 /// A text, and what it requires.

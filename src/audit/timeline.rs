@@ -8,10 +8,10 @@ use gix::ObjectId;
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::requirement::Requirement;
 use super::texts::{Text, Texts};
 use crate::files::Objects;
 use crate::model::Source;
+use crate::parse::requirement::Requirement;
 use crate::text::secrets;
 
 const MOST_COMMITS: usize = 50_000;

@@ -9,7 +9,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::check::custom::CustomRun;
 use crate::check::policy::Policy;
-use crate::check::rules;
+use crate::check::{guardable, rules};
 use crate::files::{Inputs, Workspace, lock};
 use crate::job::{Job, Site, View};
 use crate::model::{Finding, Place, Problem, Result, Snapshot, Source, Tag};
@@ -140,6 +140,7 @@ pub(crate) fn analyse_project(
 
     rules::drop_needless(&mut findings);
     policy.apply(workspace, &snapshot, &mut findings);
+    guardable::settle_fixes(&snapshot, &mut findings);
     if policy.catalogue.custom().any(runs) {
         let run = CustomRun { workspace, snapshot: &snapshot, known: &findings, overlap };
         let (mut found, faults) = run.findings(&policy.catalogue, runs)?;

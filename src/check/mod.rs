@@ -7,6 +7,7 @@ pub mod catalogue;
 pub mod commands;
 pub mod custom;
 pub mod fix;
+pub mod guardable;
 pub mod listing;
 pub mod policy;
 pub mod report;

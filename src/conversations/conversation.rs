@@ -71,7 +71,7 @@ pub struct Call {
     /// The checked-out branch, where the agent records it with each call.
     pub branch: Option<String>,
     pub outcome: Outcome,
-    /// The start of what a command printed.
+    /// The start of what a command printed. It ends in an ellipsis if there was more.
     pub output: String,
 }
 

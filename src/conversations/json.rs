@@ -43,13 +43,14 @@ impl<'a> Json<'a> {
         self.0.starts_with(b"\"").then(|| serde_json::from_slice(self.0).ok())?
     }
 
-    /// About the first `length` bytes of a string.
+    /// About the first `length` bytes of a string, and an ellipsis if there are more.
     pub fn start(self, length: usize) -> Option<String> {
         if self.0.len() <= length {
             return self.text();
         }
         // A cut may fall inside a character, or a pair of escapes.
-        (0..12).find_map(|back| Json(&[&self.0[..length - back], b"\""].concat()).text())
+        let cut = |back| Json(&[&self.0[..length - back], b"\""].concat()).text();
+        (0..12).find_map(cut).map(|start| start + "…")
     }
 
     pub fn value(self) -> Value {

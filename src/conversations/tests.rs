@@ -75,7 +75,7 @@ fn json_is_stepped_over_as_a_parser_reads_it() {
     let json = Json::new(text.as_bytes());
     assert_eq!(json.get("b").value(), json!(["\"]", {"c": "}"}, 1]));
     assert!(json.get("d").is_true() && !json.get("c").exists());
-    assert_eq!(json.get("e").start(17).unwrap(), "éé");
+    assert_eq!(json.get("e").start(17).unwrap(), "éé…");
     for end in 0..text.len() - 4 {
         assert!(!Json::new(&text.as_bytes()[..end]).get("e").exists());
     }

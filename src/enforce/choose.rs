@@ -15,6 +15,7 @@ use crate::files::Workspace;
 use crate::install::{Feature, InstallScope, Installation};
 use crate::job::{Job, Whyrule};
 use crate::model::{Agent, Arrival, Error, Level, Place, Result};
+use crate::parse::wording;
 
 /// A project's instructions and guards, as they were read.
 pub struct Guards {
@@ -91,24 +92,14 @@ impl Guards {
     fn enforceable(&self, place: &Place) -> Result<&Checkable> {
         let (all, refuse) =
             (&self.instructions.checkable, |cause: &str| Err(Error::at(place.to_string(), cause)));
-        // A checklist may be named by its heading.
-        let below = || {
-            let (_, content) = self
-                .instructions
-                .analysis
-                .snapshot
-                .contents()
-                .find(|(path, _)| *path == place.path)?;
-            let items = &content.document.instructions;
-            let own = items.iter().position(|item| {
-                item.line == place.line && item.text.ends_with([':', '*'])
-                    || item.line == place.line && item.kind == crate::model::Kind::Heading
-            })?;
-            all.iter().find(|one| {
-                items.get(own + 1).is_some_and(|next| one.has_line(&place.path, next.line))
-            })
+        let snapshot = &self.instructions.analysis.snapshot;
+        let named = || {
+            let (_, content) = snapshot.contents().find(|(path, _)| *path == place.path)?;
+            let stated = wording::check_named_by(&content.document, place.line)?;
+            let line = content.document.instructions[stated.items.end - 1].line;
+            all.iter().find(|one| one.has_line(&place.path, line))
         };
-        match all.iter().find(|one| one.has_line(&place.path, place.line)).or_else(below) {
+        match all.iter().find(|one| one.has_line(&place.path, place.line)).or_else(named) {
             None => refuse(
                 "no instruction here can be told kept or broken from a tool call; word it plainly, as in \"Run `make lint` before committing\", or see `whyrule audit` for those that can",
             ),

@@ -5,11 +5,11 @@ use std::path::{Path, PathBuf};
 use serde::Serialize;
 
 use crate::audit::instructions::{Checkable, Instructions};
-use crate::audit::requirement::Check;
 use crate::files::write::Target;
 use crate::files::{Workspace, with_slashes};
 use crate::model::{Error, Result};
 use crate::parse::guards::{self, FILE};
+use crate::parse::requirement::Check;
 
 pub type Entry = guards::Entry<Check>;
 

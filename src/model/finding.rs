@@ -108,6 +108,9 @@ pub struct Finding {
     pub mechanic: String,
     /// How to mend it.
     pub fix: String,
+    /// Takes the place of a fix that names `enforce`, if the line can be no guard.
+    #[serde(skip)]
+    pub(crate) fix_without_guard: Option<String>,
     /// Other places that are involved.
     pub related: Vec<Place>,
     /// The text on the line that is at fault.

@@ -20,6 +20,7 @@ pub mod kinds;
 pub mod manifests;
 mod markdown;
 pub mod mentions;
+pub mod requirement;
 pub mod sections;
 pub mod shell;
 pub mod skill_names;
@@ -27,6 +28,7 @@ pub mod skill_text;
 pub mod suppressions;
 pub mod tool_calls;
 pub mod values;
+pub mod wording;
 mod yaml;
 
 pub use claims::tokens::is_negation;

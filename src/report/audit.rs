@@ -31,16 +31,22 @@ pub fn audit(audit: &Audit, is_whole: bool, screen: &Screen) -> String {
     let (broken, kept): (Vec<_>, Vec<_>) =
         audit.instructions.iter().partition(|one| !one.breaks.is_empty());
     let mut text: String = broken.iter().map(|one| of_broken(one, is_whole, screen)).collect();
-    let title = if audit.conversations == 0 { "Can be checked" } else { "Not broken" };
+    let is_judged = audit.conversations > 0;
+    if !is_judged {
+        text += &screen.wrapped("Found no conversation of Claude Code, Codex or Gemini CLI about this project, so nothing was judged.", "");
+        text += &only_if(!kept.is_empty(), "\n");
+    }
+    let title = if is_judged { "Not broken" } else { "Can be checked" };
     let shown = if is_whole { kept.len() } else { KEPT_SHOWN };
     text += &only_if(!kept.is_empty(), paint(BOLD, title) + "\n");
     for one in kept.iter().take(shown) {
         let count = match one.occasions {
-            0 => paint(DIM, "no occasion"),
-            count => paint(GOOD, format!("kept {}", counted(count, "time"))),
+            _ if !is_judged => String::new(),
+            0 => paint(DIM, "  no occasion"),
+            count => paint(GOOD, format!("  kept {}", counted(count, "time"))),
         };
         text += &format!(
-            "  {}  {count}\n{}",
+            "  {}{count}\n{}",
             screen.place(&one.path, one.line),
             screen.note(&one.check, "    ")
         );
@@ -58,8 +64,13 @@ pub fn audit(audit: &Audit, is_whole: bool, screen: &Screen) -> String {
         );
     }
     let summary = match audit.conversations {
-        0 => "Found no conversation of Claude Code, Codex or Gemini CLI about this project, so nothing was judged.".into(),
-        count => format!("Checked {} in {}: {} broken.", counted(audit.instructions.len(), "instruction"), counted(count, "conversation"), broken.len()),
+        0 => format!("{} can be checked.", counted(kept.len(), "instruction")),
+        count => format!(
+            "Checked {} in {}: {} broken.",
+            counted(audit.instructions.len(), "instruction"),
+            counted(count, "conversation"),
+            broken.len()
+        ),
     };
     let rest = only_if(
         audit.unchecked > 0,

@@ -81,10 +81,13 @@ impl<'a> Talk<'a> {
     }
 
     fn creates(self, path: &str) -> Self {
-        let mut talk = self.calls("Write", json!({"file_path": path, "content": "x"}), None);
-        talk.records.last_mut().unwrap()["message"]["content"][0]["content"] =
-            "File created".into();
-        talk
+        self.calls("Write", json!({"file_path": path, "content": "x"}), None).gets("File created")
+    }
+
+    /// Gives the last call its result.
+    fn gets(mut self, output: &str) -> Self {
+        self.records.last_mut().unwrap()["message"]["content"][0]["content"] = output.into();
+        self
     }
 
     fn reads(self, path: &str) -> Self {
@@ -403,4 +406,33 @@ fn the_recordings_of_all_three_agents_are_judged_and_unused_skills_listed() {
         Vec::from_iter(list(&audit["unused_skills"]).iter().map(|it| text(&it["name"]))),
         ["idle"]
     );
+}
+
+#[test]
+fn with_no_conversation_the_first_line_says_that_nothing_was_judged() {
+    let said = Sandbox::dated(&[("CLAUDE.md", "- Never force-push.\n")]).run(&["audit"]).stdout;
+    assert!(said.starts_with("Found no conversation"), "{said}");
+    assert!(said.contains("Can be checked\n  CLAUDE.md:1\n"), "{said}");
+}
+
+#[test]
+fn a_step_counts_if_a_git_hook_ran_it_or_the_record_ends_while_one_runs() {
+    let sandbox = Sandbox::dated(&[
+        ("CLAUDE.md", "- Run `bun run lint` before committing.\n"),
+        ("package.json", r#"{"scripts": {"lint": "biome check src/", "test": "bun test"}}"#),
+    ]);
+    let (summary, noise) = ("[main 1a2b3c4] Please biome check\n", "ok\n".repeat(2000));
+    let outputs = [
+        ("before", format!("$ biome check src/\n{summary}")),
+        ("after", format!("{summary}$ biome check src/\n")),
+        ("cut", format!("$ bun test\n{noise}$ biome check src/\n{summary}")),
+        ("no-hook", format!("{summary}{noise}")),
+        ("other-hook", format!("$ bun test\n{summary}")),
+    ];
+    for (id, output) in &outputs {
+        sandbox.talk(id).edits("src/a.ts", "a", "b").runs("git commit -am x").gets(output).save();
+    }
+    let waived = sandbox.talk("waived").says("Don't worry about the linter.");
+    waived.edits("src/a.ts", "a", "b").runs("git commit -am x").save();
+    assert_eq!(sandbox.breaks(), ["no-hook disobeyed", "other-hook disobeyed", "waived asked"]);
 }

@@ -4,6 +4,7 @@
 //! | --- | --- |
 //! | `path`, `line`, `message` | required: where, and what is wrong |
 //! | `severity`, `fix` | in place of the header's |
+//! | `fix_without_guard` | in a built-in rule, the fix if `enforce` would refuse the line |
 //! | `subject` | the text on that line to mark |
 //! | `replacement` | what `--fix` may write in place of the subject |
 //! | `related` | another place as `path:line`, or a JSON array of them |
@@ -63,6 +64,7 @@ fn finding(rule: &Rule, row: &Row) -> Result<Finding> {
         line: row.get::<_, Option<i64>>("line")?.unwrap_or(1).clamp(1, i32::MAX.into()) as u32,
         mechanic: rule.mechanic.clone(),
         fix: optional("fix")?.unwrap_or_else(|| rule.fix.clone()),
+        fix_without_guard: optional("fix_without_guard")?,
         related: list("related")?.iter().map(|place| Place::from(place.as_str())).collect(),
         subject: optional("subject")?,
         replacement: optional("replacement")?,

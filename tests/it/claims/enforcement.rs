@@ -87,6 +87,23 @@ fn following_the_fix_silences_the_finding() {
 }
 
 #[test]
+fn enforce_is_not_advised_for_a_line_that_it_refuses() {
+    let cases = [
+        ("ENFORCE001", "CLAUDE.md", "Run `git status` before committing.", "word it as plainly"),
+        ("ENFORCE001", "CLAUDE.local.md", "Run `make lint` before committing.", "a shared memory"),
+        ("ENFORCE002", "CLAUDE.md", "Never force-push. Ask before you commit.", "settings.json"),
+        ("ENFORCE002", "CLAUDE.local.md", "Never force-push.", "settings.json"),
+    ];
+    for (rule, file, order, advice) in cases {
+        let sandbox = Sandbox::with(&[(file, order)]);
+        assert_ne!(sandbox.run(&["enforce", &format!("{file}:1")]).code, 0, "{order}");
+        let findings = sandbox.findings(rule);
+        assert!(!findings.is_empty(), "{order}");
+        assert!(findings.iter().all(|one| text(&one["fix"]).contains(advice)), "{findings:?}");
+    }
+}
+
+#[test]
 fn only_a_rule_or_hook_that_covers_the_ban_silences_it() {
     let hook = |matcher: &str, command: &str| {
         format!(

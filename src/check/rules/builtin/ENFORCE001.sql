@@ -39,5 +39,8 @@ WITH unkept AS (
 SELECT path, line, format('nothing makes this happen %s', phrase) AS message,
        format('%s `whyrule enforce %s:%d`, which refuses a %s until the step has run.',
               iif(subject = '', 'Name the command in it, then run', 'Run'), name, line,
-              iif(trigger IS NULL, 'commit', replace(label, '_', ' '))) AS fix
+              iif(trigger IS NULL, 'commit', replace(label, '_', ' '))) AS fix,
+       'In a shared memory file, word it as plainly as "Run `make lint` before '
+           || CASE label WHEN 'push' THEN 'pushing' WHEN 'pull_request' THEN 'opening a pull request' ELSE 'committing' END
+           || '". Then `whyrule enforce` can make it a guard.' AS fix_without_guard
 FROM unkept

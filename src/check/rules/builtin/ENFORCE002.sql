@@ -41,17 +41,18 @@ WITH bans AS (
     LIMIT 50
 ), lines AS (
     -- All the paths that one file protects make one finding.
-    SELECT file AS path, name, is_personal, min(line) AS line, kind, group_concat(DISTINCT label) AS labels,
+    SELECT file AS path, name, min(line) AS line, kind, group_concat(DISTINCT label) AS labels,
            json_group_array(DISTINCT rule.value) FILTER (WHERE rule.value IS NOT NULL) AS rules
-    FROM (SELECT path AS file, name, instr(path, repo) <> 1 OR name LIKE '%.local.md' AS is_personal, line, kind, tool, label, rules
-          FROM open) LEFT JOIN json_each(rules) rule
+    FROM (SELECT path AS file, name, line, kind, tool, label, rules FROM open) LEFT JOIN json_each(rules) rule
     GROUP BY file, kind, iif(tool = 'Edit', 0, line), rules = '[]'
+), settled AS (
+    SELECT *, iif(rules = '[]', 'Protect the branch on the server, or in a pre-commit hook.',
+                  'Add to .claude/settings.json: '
+                  || json_object('permissions', json_object(iif(kind = 'ban', 'deny', 'ask'), json(rules)))) AS fix_without_guard
+    FROM lines
 )
 SELECT path, line,
        format('nothing %s %s', iif(kind = 'ban', 'stops the agent from', 'makes the agent ask before'), replace(labels, ',', ' or ')) AS message,
-       -- A guard cannot know what the user has agreed to, and is not for a personal file.
-       CASE WHEN kind = 'ban' AND NOT is_personal THEN format('Run `whyrule enforce %s:%d`.', name, line)
-            WHEN rules = '[]' THEN 'Protect the branch on the server, or in a pre-commit hook.'
-            ELSE 'Add to .claude/settings.json: '
-                 || json_object('permissions', json_object(iif(kind = 'ban', 'deny', 'ask'), json(rules))) END AS fix
-FROM lines
+       -- A guard cannot know what the user has agreed to.
+       iif(kind = 'ban', format('Run `whyrule enforce %s:%d`.', name, line), fix_without_guard) AS fix, fix_without_guard
+FROM settled

@@ -1,7 +1,7 @@
 //! Conventions for commit messages, pull requests and the names of branches.
 
 use super::sentence::{CONDITIONS, Word, has, has_pair, is_hedged, sentences, without_remarks};
-use crate::audit::requirement::{ATTRIBUTION, Form, Message, Requirement};
+use crate::parse::requirement::{ATTRIBUTION, Form, Message, Requirement};
 use crate::text::is_among;
 
 const COMMITS: &str = "commit commits committing";

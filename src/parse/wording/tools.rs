@@ -4,8 +4,8 @@ use super::bans::Ban;
 use super::sentence::{
     Word, has, has_only, has_pair, is_command, is_hedged, literal, order, without_remarks,
 };
-use crate::audit::requirement::{DEV_SERVER, Requirement};
 use crate::parse::invocations::WRAPPERS;
+use crate::parse::requirement::{DEV_SERVER, Requirement};
 use crate::text::is_among;
 
 const MANAGERS: [&str; 2] = ["npm pnpm yarn bun", "uv poetry pip pipenv"];

@@ -1,7 +1,7 @@
 //! When steps are due: at which moment, and after edits of what.
 
 use super::sentence::{Word, has, has_pair, is_conditional};
-use crate::audit::requirement::{Moment, Requirement};
+use crate::parse::requirement::{Moment, Requirement};
 use crate::text::is_among;
 
 const CHANGES: &str = "change changes changing changed modify modifying modified modification modifications edit edits \

@@ -4,8 +4,8 @@
 use super::sentence::{CONDITIONS, Word, has, has_pair, is_hedged, literal, sentences};
 use super::tools::is_manager;
 use super::{code, git, paths, tools};
-use crate::audit::requirement::{Check, Requirement};
 use crate::model::{CueKind, OrderCue};
+use crate::parse::requirement::{Check, Requirement};
 use crate::text::{WordList, is_among};
 
 const USES: &str =

@@ -2,7 +2,7 @@
 
 use super::bans::CONSENT;
 use super::sentence::{CONDITIONS, Word, has, has_only, has_pair, is_hedged, order};
-use crate::audit::requirement::{Check, Requirement};
+use crate::parse::requirement::{Check, Requirement};
 use crate::text::is_among;
 
 pub const VERBS: &str = "commit push amend rebase stash force-push work open";

@@ -2,7 +2,7 @@
 
 use super::bans::Ban;
 use super::sentence::{CONDITIONS, Word, has, has_only, has_pair, is_hedged};
-use crate::audit::requirement::{Case, Requirement};
+use crate::parse::requirement::{Case, Requirement};
 
 pub const EDITS: &str = "edit edited editing modify modified modifying change changed touch hand-edit hand-edited update overwrite alter write";
 const LOCKFILES: &str = "*.lock package-lock.json pnpm-lock.yaml go.sum";

@@ -5,8 +5,8 @@ use super::sentence::{
     CONDITIONS, Word, has, has_only, has_pair, is_command, is_conditional, is_hedged, literal,
     may_be_command, order, sentences, words,
 };
-use crate::audit::requirement::{Moment, Requirement};
 use crate::model::OrderCue;
+use crate::parse::requirement::{Moment, Requirement};
 use crate::text::is_among;
 
 /// Kinds of step, each with the words that name it.

@@ -1,7 +1,7 @@
 //! Text that must not be added to source code.
 
 use super::sentence::{Word, has_only};
-use crate::audit::requirement::Requirement;
+use crate::parse::requirement::Requirement;
 use crate::text::is_among;
 
 const KEYWORDS: &str = "any var null enum eslint-disable debugger";

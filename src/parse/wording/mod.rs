@@ -49,6 +49,16 @@ pub fn check_at(document: &Document, line: u32) -> Option<Stated> {
     near.find(|stated| has_line(&document.instructions[stated.items.clone()]))
 }
 
+/// The same, or else the check that opens the list whose heading or lead-in is on `line`.
+pub fn check_named_by(document: &Document, line: u32) -> Option<Stated> {
+    let opens = |item: &Instruction| item.kind == Kind::Heading || item.text.ends_with([':', '*']);
+    check_at(document, line).or_else(|| {
+        let mut pairs = document.instructions.array_windows();
+        let [_, next] = pairs.find(|[item, _]| item.line == line && opens(item))?;
+        check_at(document, next.line)
+    })
+}
+
 fn in_sections(document: &Document, is_wanted: impl Fn(&[Instruction]) -> bool) -> Vec<Stated> {
     let (items, mut found) = (&document.instructions, Vec::<Stated>::new());
     let sections = items.chunk_by(|_, next| next.kind != Kind::Heading);
