@@ -104,6 +104,7 @@ pnpm -C apps/web serve !!
 yarn --cwd apps/api serve
 cd apps/admin && npm run dev !! the folder `apps/admin` does not exist
 cd apps/<name> && npm run other
+cd WORKTREE && npm run other
 cd ~/src/other && npm run other
 
 cd apps/web
@@ -157,6 +158,8 @@ make -C site html !! the folder `site` does not exist
 make -f mk/release.mk release
 make -f mk/release.mk build !!
 make build    Builds everything
+make build Compile all the code
+make biuld Compile all the code !! has no target `biuld`
 make sure that it passes";
     let makefile = "SERVICES = web api\n.PHONY: ghost\ninclude mk/*.mk\n-include .env\nbuild lint: deps\n\techo deploy: now\n\
                     ifdef CI\nformat-check:\nendif\nimage-%:\n$(SERVICES):\n";
@@ -216,6 +219,7 @@ cargo lint
 cargo lints
 cargo xtask dist !! no alias `xtask`
 cargo test -p acme-core --test parse -- --bin other
+cargo test -p acme-core --test TEST
 cargo test -p acme-cor !! did you mean `acme-core`?
 cargo test -p acme-core --test render !! no test `render`
 cargo run --bin acme-core

@@ -76,8 +76,9 @@ fn enter(tree: Tree, folders: &[String], homes: &[String], step: &str) -> Vec<St
 
 impl Lookup {
     fn missing(need: Need, name: &str) -> Self {
-        let doubt = (is_variable(name) || is_placeholder(name) && is_made_up(need, name))
-            .then_some(Doubt::Variable);
+        let is_blank = is_variable(name) || name.len() > 3 && name.chars().all(char::is_uppercase);
+        let doubt =
+            (is_blank || is_placeholder(name) && is_made_up(need, name)).then_some(Doubt::Variable);
         let name = name.to_owned();
         Self { need, name, defined: false, doubt, manifest: None, suggestion: None }
     }

@@ -40,6 +40,10 @@ impl Call<'_> {
             let doubt = (is_file || may_be_generated).then_some(Doubt::Built);
             lookups.extend(best.map(|best| best.doubting(doubt).doubting(arguments.doubt())));
         }
+        // So many unknown words are the target's description, as `make help` prints it.
+        if lookups.iter().skip(1).filter(|lookup| !lookup.defined).count() > 2 {
+            lookups.truncate(1);
+        }
         Ok(Lookup::worst(lookups).unwrap_or_else(|| call.default_of(Format::Make, "make")))
     }
 
