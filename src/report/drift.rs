@@ -27,7 +27,10 @@ pub fn text(report: &DriftReport, limit: usize, screen: &Screen) -> String {
     let files = counted(files.count(), "file");
     let instructions = counted(instructions.count(), "instruction");
     let repos = counted(report.repos, "repository");
-    let summary = format!("{files} and {instructions} have drifted across {repos}.{advice}");
+    let summary = match report.drift[..] {
+        [] => format!("Nothing has drifted across {repos}."),
+        _ => format!("{files} and {instructions} have drifted across {repos}.{advice}"),
+    };
     parts.push(screen.wrapped(&summary, ""));
     parts.join("\n")
 }
