@@ -12,7 +12,9 @@ use crate::files::{Objects, ProbeKind};
 use crate::job::{Job, View};
 use crate::model::{Agent, Error, FailOn, Result};
 
-/// Which projects to look at, and how to judge them.
+// These structs have no doc comments, which the parser would show as the summary of each command that has them.
+
+// Which projects to look at, and how to judge them.
 #[derive(Args)]
 pub struct Projects {
     /// Files to report on, or folders that the agent starts in
@@ -58,7 +60,7 @@ pub fn hiding(names: &'static [&str]) -> impl Fn(Arg) -> Arg {
     move |flag| if names.contains(&flag.get_id().as_str()) { flag.hide(true) } else { flag }
 }
 
-/// Which commit to read.
+// Which commit to read.
 #[derive(Args)]
 pub struct Revision {
     /// Read the project at this commit, with no checkout
@@ -80,7 +82,7 @@ impl Revision {
     }
 }
 
-/// Which repository to ask, and how to answer.
+// Which repository to ask, and how to answer.
 #[derive(Args)]
 pub struct Repository {
     /// A folder in the repository

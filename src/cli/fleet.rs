@@ -140,7 +140,7 @@ pub fn drift(flags: Drift, job: &Job, console: &Console) -> Result<Outcome> {
     Ok(Outcome::Success)
 }
 
-/// What is passed around.
+// What is passed around.
 #[derive(Args)]
 struct Contents {
     /// Folders to index first, and to keep to [default: the whole store as it stands]

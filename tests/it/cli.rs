@@ -201,3 +201,13 @@ fn rules_lists_the_catalogue_and_shows_one_with_its_sql() {
     assert!(sandbox.run(&["rules", "load001"]).stdout.contains("WHERE l.cause = 'oversized'"));
     assert!(sandbox.run(&["completions", "bash"]).stdout.contains("--fail-on"));
 }
+
+#[test]
+fn the_help_of_a_command_opens_with_its_line_in_the_overview() {
+    let sandbox = Sandbox::empty();
+    let overview = sandbox.run(&["--help"]).stdout;
+    for command in ["check", "why", "context", "audit", "share", "export"] {
+        let help = sandbox.run(&[command, "--help"]).stdout;
+        assert!(overview.contains(help.lines().next().unwrap()), "{help}");
+    }
+}
