@@ -83,7 +83,7 @@ fn a_symbol_with_no_reason_says_so_and_borrows_none() {
     let shown = sandbox.run(&["why", "is_expired"]).stdout;
     assert!(shown.contains("give no reason") && !shown.contains("leak"), "{shown}");
     let unread = Sandbox::committed(&[("app/tokens.py", TOKENS)]);
-    assert!(unread.run(&["why", "is_expired"]).stderr.contains("`whyrule ingest`"));
+    assert!(unread.run(&["why", "is_expired"]).stdout.contains("whyrule ingest"));
 }
 
 #[test]
