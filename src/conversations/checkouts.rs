@@ -5,6 +5,8 @@ use std::sync::Mutex;
 
 use rustc_hash::FxHashMap;
 
+use crate::files::projects::is_repository;
+
 /// A repository's root, and its linked worktrees.
 #[derive(Debug, Default)]
 pub(super) struct Checkouts {
@@ -75,5 +77,5 @@ pub fn real(path: &Path) -> PathBuf {
 /// Whether `path` is under `root`, and not in a repository of its own there.
 pub fn lies_in(path: &Path, root: &Path) -> bool {
     let mut inner = path.ancestors().take_while(|inner| *inner != root);
-    path.starts_with(root) && !inner.any(|inner| inner.join(".git").exists())
+    path.starts_with(root) && !inner.any(is_repository)
 }

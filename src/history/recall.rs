@@ -12,7 +12,7 @@ use crate::history::milestones::{self, instruction_key};
 use crate::history::names::normalise;
 use crate::history::stored::{StoredEvent, StoredHistory, Symbol};
 use crate::job::Job;
-use crate::model::{CommitNote, Finding, MilestoneKind, Removal, Result};
+use crate::model::{CommitNote, Departure, Finding, MilestoneKind, Removal, Result};
 
 const LONGEST_REASON: usize = 380;
 
@@ -59,15 +59,13 @@ pub fn reason_for(git: &Git, commit: &CommitNote, text: &str) -> Option<String> 
 pub fn date_from(stored: &StoredHistory, findings: &mut [Finding]) -> Result<()> {
     for finding in findings {
         let Some(removal) = removal(stored, finding)? else { continue };
-        let CommitNote { sha, subject, date, .. } = &removal.commit;
-        let what =
-            removal.renamed_to.as_deref().map(Path::new).map_or("removed it".into(), |path| {
-                let path = path.strip_prefix(&stored.root).unwrap_or(path);
-                format!("renamed it to `{}`", with_slashes(path))
-            });
+        let renamed_to = removal.renamed_to.as_deref().map(Path::new);
+        let successor =
+            renamed_to.map(|path| with_slashes(path.strip_prefix(&stored.root).unwrap_or(path)));
         // The check itself names the commit if the thing was there when its line was written.
         if !finding.message.contains(" (commit ") {
-            finding.message += &format!(" (commit {sha:.7} {what} on {date:.10}: \"{subject}\")");
+            let story = Departure::story_of(Some(&removal.commit), successor.as_deref());
+            finding.message += &format!(" ({story})");
         }
         finding.removed_by.get_or_insert(removal);
     }

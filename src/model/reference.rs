@@ -432,11 +432,13 @@ impl Lookup {
 impl Departure {
     /// What happened, in words.
     pub fn story(&self) -> String {
-        let deed = self
-            .successor
-            .as_ref()
-            .map_or("removed it".into(), |new| format!("renamed it to `{new}`"));
-        match &self.commit {
+        Self::story_of(self.commit.as_ref(), self.successor.as_deref())
+    }
+
+    /// What `commit`, or else a staged change, did to something that is now called `successor` or gone.
+    pub fn story_of(commit: Option<&CommitNote>, successor: Option<&str>) -> String {
+        let deed = successor.map_or("removed it".into(), |new| format!("renamed it to `{new}`"));
+        match commit {
             Some(CommitNote { sha, date, subject, .. }) => {
                 format!("commit {sha:.7} {deed} on {date:.10}: \"{subject}\"")
             }

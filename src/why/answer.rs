@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Once;
 use std::thread;
 
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::coverage::coverage;
 use super::question::Question;
@@ -74,10 +74,13 @@ pub fn why(job: &Job, text: &str, view: &View, options: &WhyOptions) -> Result<A
         answer.events.retain(|event| event.shared || event.source == EventSource::Commit);
         answer.evidence.iter_mut().for_each(|found| found.conversations.clear());
     }
+    let mut catalogues = FxHashMap::default();
     for Match { repo, findings, .. } in &mut answer.matches {
         for finding in findings.iter_mut().filter(|finding| finding.mechanic.is_empty()) {
-            let job = &policy::with_any_kept_rules(job, repo);
-            if let Ok(rule) = catalogue::catalogue_of(job, repo).find(&finding.rule) {
+            let read = || catalogue::catalogue_of(&policy::with_any_kept_rules(job, repo), repo);
+            if let Ok(rule) =
+                catalogues.entry(repo.clone()).or_insert_with(read).find(&finding.rule)
+            {
                 finding.mechanic.clone_from(&rule.mechanic);
             }
         }
